@@ -1,0 +1,44 @@
+cmake_minimum_required(VERSION 3.25)
+project(nonstat VERSION 0.1.0 LANGUAGES C CXX)
+
+option(NONSTAT_TESTS "Build the tests" OFF)
+option(NONSTAT_BENCHMARKS "Build the benchmark programs" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+# Without contraction into fused multiply-adds, every instruction set gives the same bits.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-psabi -ffp-contract=off -fno-math-errno)
+
+include(cmake/dependencies.cmake)
+include(cmake/commands.cmake)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(nonstat STATIC ${library_sources})
+add_library(nonstat::nonstat ALIAS nonstat)
+target_compile_features(nonstat PUBLIC cxx_std_20)
+target_compile_definitions(nonstat PRIVATE EIGEN_DONT_PARALLELIZE)
+target_include_directories(nonstat
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  PRIVATE src ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(nonstat PRIVATE ${NONSTAT_DEPENDENCIES})
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(nonstat_cli ${cli_sources})
+set_target_properties(nonstat_cli PROPERTIES OUTPUT_NAME nonstat)
+target_compile_definitions(nonstat_cli PRIVATE NONSTAT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(nonstat_cli PRIVATE nonstat CLI11::CLI11 fmt::fmt)
+
+if(NONSTAT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(NONSTAT_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

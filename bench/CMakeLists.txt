@@ -1,0 +1,9 @@
+# Each NAME_bench.cpp is a Google Benchmark program of that name.
+find_package(benchmark REQUIRED)
+file(GLOB bench_sources CONFIGURE_DEPENDS *_bench.cpp)
+foreach(source IN LISTS bench_sources)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${name} PRIVATE nonstat benchmark::benchmark_main)
+endforeach()

@@ -1,0 +1,19 @@
+# Finds the libraries that nonstat builds on and lists them in NONSTAT_DEPENDENCIES.
+# scripts/packages/build.txt names their Debian packages.
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(Boost 1.74 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(date REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(FastFloat REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
+pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3)
+pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+set(NONSTAT_DEPENDENCIES
+  Boost::headers date::date Eigen3::Eigen FastFloat::fast_float fmt::fmt nlohmann_json::nlohmann_json
+  pugixml::pugixml PkgConfig::FFTW PkgConfig::LIBZIP ${CSV_LIBRARY} Threads::Threads)

@@ -1,0 +1,67 @@
+#pragma once
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "nonstat/command/arguments.hpp"
+#include "nonstat/io/document.hpp"
+#include "nonstat/numeric/threads.hpp"
+#include "nonstat/series/series.hpp"
+
+/// The commands, described once for both front ends: options in, documents out.
+namespace nonstat {
+
+/// What a command asks of its series beyond the options that every command has.
+struct PanelNeeds {
+  bool uneven_times = false;  ///< Accept times that follow no grid.
+  /// Further columns, by name or number. They follow those of --regressors in Series::regressors.
+  std::vector<std::string> columns;
+};
+
+/// Where a command's data come from: files for the command line, frames and arrays for Python.
+class Inputs {
+ public:
+  virtual ~Inputs() = default;
+  /// The main input as series.
+  virtual Panel panel(const Arguments& arguments, const PanelNeeds& needs) = 0;
+  /// The input that `option` names, or the main one for "", as columns of numbers or of text.
+  virtual Table table(const Arguments& arguments, std::string_view option) = 0;
+};
+
+/// One run of a command.
+struct Run {
+  Arguments arguments;
+  Inputs& inputs;
+  Execution execution;
+  bool wants_evidence = false;
+  std::function<void(Document&&)> emit;            ///< Takes the results, in order.
+  std::function<void(const std::string&)> notify;  ///< Takes notices that belong to no one series.
+};
+
+struct Option {
+  std::string name;   ///< Without the dashes.
+  std::string value;  ///< What it takes, for the help. Empty for a flag.
+  std::string help;
+};
+
+enum class InputKind { series, table, none };
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::vector<std::string> examples;  ///< Whole command lines.
+  InputKind input = InputKind::series;
+  bool input_optional = false;
+  std::optional<Option> subject;  ///< A word before the file, such as the name of a test.
+  std::vector<Option> options;    ///< Besides those that every command has.
+  bool one_object = false;        ///< Its JSON is one object, not an array with one for each series.
+  bool prose = false;             ///< It prints words by default, on a terminal or not.
+  std::function<void(Run&)> run;
+};
+
+/// Every command, by name.
+[[nodiscard]] const std::vector<Command>& commands();
+
+}  // namespace nonstat

@@ -1,0 +1,58 @@
+#include "command/each_series.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "nonstat/numeric/error.hpp"
+
+namespace nonstat {
+namespace {
+
+/// The error's message, led by the line and time of the value that it is about.
+std::string locate(const InputError& error, const Series& series) {
+  const auto slot = error.position();
+  if (!slot) return error.what();
+  const std::string time = series.calendar.label(static_cast<std::int64_t>(*slot));
+  if (*slot < series.lines.size() && series.lines[*slot] > 0) {
+    return fmt::format("line {} ({}): {}", series.lines[*slot], time, error.what());
+  }
+  return fmt::format("at {}: {}", time, error.what());
+}
+
+Document attempt(const Series& series, std::size_t index, const SeriesJob& job) {
+  Document document{.failure = series.problem};
+  if (document.failure.empty()) {
+    try {
+      document = job(series, index);
+    } catch (const UsageError&) {
+      throw;
+    } catch (const InputError& error) {
+      document.failure = locate(error, series);
+    }
+  }
+  document.id = series.id;
+  return document;
+}
+
+}  // namespace
+
+void for_each_series(Run& run, const Panel& panel, const SeriesJob& job) {
+  for (const auto& notice : panel.notices) run.notify(notice);
+  const std::size_t count = panel.series.size();
+  constexpr std::size_t window = 1024;
+  std::vector<Document> ring(std::min(window, count));
+  parallel_for_ordered(
+      count, window, run.execution, [&](std::size_t i) { ring[i % window] = attempt(panel.series[i], i, job); },
+      [&](std::size_t i) {
+        Document document = std::move(ring[i % window]);
+        if (count == 1 && !document.failure.empty()) throw InputError(document.failure);
+        run.emit(std::move(document));
+      });
+}
+
+void for_each_series(Run& run, const SeriesJob& job, const PanelNeeds& needs) {
+  for_each_series(run, run.inputs.panel(run.arguments, needs), job);
+}
+
+}  // namespace nonstat

@@ -1,0 +1,18 @@
+#pragma once
+#include <functional>
+
+#include "nonstat/command/command.hpp"
+
+namespace nonstat {
+
+/// Describes the result for the series at `index` of its panel. Called from several threads at once.
+using SeriesJob = std::function<Document(const Series& series, std::size_t index)>;
+
+/// The one place that runs many series: spreads them over threads and emits their documents in order.
+/// A series that is refused becomes a document with a failure; if it is the only one, the InputError is passed on.
+void for_each_series(Run& run, const Panel& panel, const SeriesJob& job);
+
+/// The same for the series of the main input.
+void for_each_series(Run& run, const SeriesJob& job, const PanelNeeds& needs = {});
+
+}  // namespace nonstat
