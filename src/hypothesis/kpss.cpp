@@ -46,6 +46,7 @@ double kpss_statistic(std::span<const double> series, const KpssOptions& options
 }
 
 KpssResult kpss(std::span<const double> series, const KpssOptions& options) {
+  require_noise(series);
   KpssResult result = measure(series, options);
   result.p_value = kpss_p_value(result.statistic, options.trend);
   return result;

@@ -45,7 +45,7 @@ PortmanteauResult portmanteau(std::span<const double> series, const PortmanteauO
   if (options.windows < 1 || options.fitted < 0 || options.lags.value_or(1) < 1) {
     throw UsageError("lags and windows must be at least 1, and fitted at least 0");
   }
-  (void)testable_deviations(series, Trend::linear, 3);
+  require_noise(series);
   const int count = options.windows, shortest = static_cast<int>(series.size() / count);
   const int lags = options.lags.value_or(std::max(std::min(10, shortest / 5), options.fitted / count + 1));
   if (lags >= shortest) {

@@ -103,6 +103,19 @@ Deviations testable_deviations(std::span<const double> series, Trend trend, std:
   return d;
 }
 
+void require_noise(std::span<const double> series) {
+  const bool bends = series.size() > 2 && std::abs(series[0] - 2 * series[1] + series[2]) >
+                                              1e-9 * (std::abs(series[0]) + std::abs(series.back()));
+  if (!bends) (void)testable_deviations(series, Trend::linear, 3);
+}
+
+std::vector<double> Deviations::with_gaps(std::span<const double> series) && {
+  for (std::size_t t = 0; present < series.size() && t < series.size(); ++t) {
+    if (std::isnan(series[t])) values[t] = series[t];
+  }
+  return std::move(values);
+}
+
 std::vector<double> presence(std::span<const double> series) {
   std::vector<double> flags(series.size());
   std::ranges::transform(series, flags.begin(), [](double value) { return std::isnan(value) ? 0.0 : 1.0; });

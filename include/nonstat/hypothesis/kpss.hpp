@@ -21,10 +21,11 @@ struct KpssResult {
 
 /// Tests the null that `series` is stationary around `options.trend`, in O(n). A gap adds nothing to the sums.
 /// Kwiatkowski, Phillips, Schmidt and Shin (1992), J. Econometrics 54.
-/// Throws InputError if the series is constant, an exact line under a linear trend, or no longer than `lags`.
+/// Throws InputError if the series is constant, an exact line, or no longer than `lags`.
 [[nodiscard]] KpssResult kpss(std::span<const double> series, const KpssOptions& options = {});
 
-/// The statistic alone. Its 5% points are 0.461 about a constant and 0.148 about a line.
+/// The statistic alone, whose 5% points are 0.461 about a constant and 0.148 about a line.
+/// About a constant, an exact line is not refused.
 [[nodiscard]] double kpss_statistic(std::span<const double> series, const KpssOptions& options = {});
 
 /// The upper tail of the statistic's limiting distribution.

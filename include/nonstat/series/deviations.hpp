@@ -23,6 +23,9 @@ struct Deviations {
   double level = 0;
   double slope = 0;
   bool negligible = false;  ///< They are no more than the rounding of the series.
+
+  /// The values with the gaps of `series`, which they came from, marked again.
+  [[nodiscard]] std::vector<double> with_gaps(std::span<const double> series) &&;
 };
 
 /// Throws InputError for an infinite value.
@@ -30,6 +33,9 @@ struct Deviations {
 
 /// The same, but a series with nothing left to test is refused: under `least` values, a constant or an exact line.
 [[nodiscard]] Deviations testable_deviations(std::span<const double> series, Trend trend, std::size_t least);
+
+/// Refuses a constant or an exact line. For any other series it takes constant time, as a rule.
+void require_noise(std::span<const double> series);
 
 /// 1 where a value is present and 0 in a gap.
 [[nodiscard]] std::vector<double> presence(std::span<const double> series);
