@@ -1,0 +1,24 @@
+#pragma once
+#include <memory>
+
+#include "model/arima/maximise.hpp"
+#include "nonstat/model/arima.hpp"
+
+namespace nonstat {
+
+/// Throws UsageError for orders that are negative, beyond the limits, or seasonal without a period.
+void check_order(const ArimaOrder& order);
+
+/// The log-likelihood in the user's units. Infinite for an exact fit.
+[[nodiscard]] double log_likelihood_of(const RegressionSample& sample, double deviance);
+
+enum class StandardErrors {
+  from_hessian,
+  regression_only,  ///< From the optimum's own curvature, at no further cost. Forecasts need no others.
+};
+
+/// The model at an optimum of the exact likelihood, in the user's units.
+[[nodiscard]] std::shared_ptr<const ArimaModel> model_at(const Likelihood& likelihood, const Optimum& optimum,
+                                                         StandardErrors errors);
+
+}  // namespace nonstat

@@ -1,0 +1,172 @@
+#include "model/regression_sample.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "nonstat/numeric/error.hpp"
+#include "nonstat/numeric/sums.hpp"
+
+namespace nonstat {
+namespace {
+
+/// What is this much smaller than the values is their rounding.
+constexpr double rounding = 1e-14;
+
+double largest(std::span<const double> values) {
+  double size = 0;
+  for (const double value : values) size = std::max(size, std::abs(value));
+  return size;
+}
+
+double root_mean_square(std::span<const double> values) {
+  const double size = largest(values);
+  if (size < 1e-300) return 0;
+  const double inverse = 1 / size;
+  const double squares =
+      sum_of(values.size(), [&](std::size_t t) { return values[t] * inverse * (values[t] * inverse); });
+  return size * std::sqrt(squares / static_cast<double>(values.size()));
+}
+
+void scale(std::vector<double>& values, double factor) {
+  for (double& value : values) value *= factor;
+}
+
+/// Marks the gaps of `column` in `absent`, which is left empty while there are none. Gives the number of new ones.
+std::size_t mark_gaps(std::span<const double> column, std::vector<bool>& absent) {
+  std::size_t count = 0;
+  for (std::size_t t = 0; t < column.size(); ++t) {
+    if (std::abs(column[t]) <= largest_value) continue;
+    if (!std::isnan(column[t])) {
+      throw InputError(fmt::format("{} is too large to model; rescale the values below {}", column[t], largest_value),
+                       t);
+    }
+    absent.resize(column.size());
+    count += absent[t] ? 0 : 1;
+    absent[t] = true;
+  }
+  return count;
+}
+
+}  // namespace
+
+void fill_linearly(std::span<double> values, const std::vector<bool>& absent) {
+  for (std::size_t begin = 0; begin < absent.size(); ++begin) {
+    if (!absent[begin]) continue;
+    std::size_t end = begin;
+    while (end < absent.size() && absent[end]) ++end;
+    const double before = begin > 0 ? values[begin - 1] : end < absent.size() ? values[end] : 0;
+    const double after = end < absent.size() ? values[end] : before;
+    for (std::size_t t = begin; t < end; ++t)
+      values[t] = before + (after - before) * (t + 1 - begin) / (end + 1 - begin);
+    begin = end;
+  }
+}
+
+void apply_differences(std::vector<double>& values, const ArimaOrder& order) {
+  for (int i = 0; i < order.differences(); ++i) {
+    const std::size_t lag = i < order.d ? 1 : order.period;
+    const std::size_t n = values.size() - std::min(lag, values.size());
+    for (std::size_t t = 0; t < n; ++t) values[t] = values[t + lag] - values[t];
+    values.resize(n);
+  }
+}
+
+RegressionSample::RegressionSample(const History& history, const ArimaOrder& order)
+    : series_(history.values.begin(), history.values.end()) {
+  Regression all{.constant_degree = order.constant ? order.differences() : -1};
+  for (const auto& regressor : history.regressors) all.regressors.push_back(regressor.name);
+  Matrix design = all.design(history);
+
+  std::vector<bool> absent;
+  mark_gaps(series_, absent);
+  for (std::size_t j = 0; j < all.terms(); ++j) {
+    if (const std::size_t lost = mark_gaps(design.column(j), absent); lost > 0) {
+      notices_.push_back(fmt::format("The regressor {} is missing beside {} of the values, which count as gaps.",
+                                     all.term_name(j), lost));
+    }
+  }
+  if (series_.size() > static_cast<std::size_t>(order.start_up()) && !absent.empty()) {
+    gaps_.emplace(absent, difference_polynomial(order.d, order.seasonal_d, order.period));
+  }
+  fill_linearly(series_, absent);
+  const double size = largest(series_);
+  apply_differences(series_, order);
+  if (observations() == 0) {
+    throw InputError(
+        fmt::format("no values are left after the differences, which use up {}; give a longer series or "
+                    "fewer differences",
+                    order.start_up()));
+  }
+
+  kept_.constant_degree = all.constant_degree;
+  for (std::size_t j = 0; j < all.terms(); ++j) {
+    std::vector<double> term(design.column(j).begin(), design.column(j).end());
+    fill_linearly(term, absent);
+    const bool is_constant = order.constant && j == 0;
+    const double term_size = is_constant ? 0 : largest(term);
+    apply_differences(term, order);
+    add_term(std::move(term), term_size, is_constant ? "" : all.term_name(j));
+  }
+  least_squares_ = remove_terms(series_);
+  unit_ = root_mean_square(series_);
+  if (unit_ <= rounding * size) unit_ = 0;
+  scale(series_, unit_ > 0 ? 1 / unit_ : 0);
+}
+
+void RegressionSample::add_term(std::vector<double> term, double size, const std::string& name) {
+  const double before = root_mean_square(term);
+  const auto [least, most] = std::ranges::minmax(term);
+  auto weights = remove_terms(term);
+  const double after = root_mean_square(term);
+  if (after <= rounding * size || after <= 1e-11 * before) {
+    notices_.push_back(fmt::format("The regressor {} was dropped: {}.", name,
+                                   most - least <= rounding * size ? "it is constant, or the differences make it so"
+                                                                   : "it is a combination of the terms before it"));
+    return;
+  }
+  scale(term, 1 / after);
+  weights.push_back(after);
+  terms_.push_back(std::move(term));
+  triangle_.push_back(std::move(weights));
+  if (!name.empty()) kept_.regressors.push_back(name);
+}
+
+// Gram-Schmidt, twice over, which is enough for orthogonality to rounding (Giraud et al. 2005).
+std::vector<double> RegressionSample::remove_terms(std::vector<double>& column) const {
+  std::vector<double> weights(terms_.size());
+  for (int round = 0; round < 2; ++round) {
+    for (std::size_t i = 0; i < terms_.size(); ++i) {
+      const double weight = dot(terms_[i], column) / static_cast<double>(column.size());
+      for (std::size_t t = 0; t < column.size(); ++t) column[t] -= weight * terms_[i][t];
+      weights[i] += weight;
+    }
+  }
+  return weights;
+}
+
+Regression RegressionSample::regression(std::span<const double> coefficients, const Matrix& covariance) const {
+  const std::size_t m = terms_.size();
+  const auto to_user_terms = [&](std::span<double> x) {
+    for (std::size_t j = m; j-- > 0;) {
+      x[j] /= triangle_[j][j];
+      for (std::size_t i = 0; i < j; ++i) x[i] -= triangle_[j][i] * x[j];
+    }
+  };
+  Regression result = kept_;
+  for (std::size_t j = 0; j < m; ++j) result.coefficients.push_back(least_squares_[j] + unit_ * coefficients[j]);
+  to_user_terms(result.coefficients);
+  result.covariance = covariance;
+  for (int side = 0; side < 2; ++side) {
+    Matrix transposed(m, m);
+    for (std::size_t j = 0; j < m; ++j) {
+      to_user_terms(result.covariance.column(j));
+      for (std::size_t i = 0; i < m; ++i) transposed(j, i) = unit_ * result.covariance(i, j);
+    }
+    result.covariance = std::move(transposed);
+  }
+  return result;
+}
+
+}  // namespace nonstat

@@ -1,0 +1,53 @@
+#pragma once
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/arima/gaps.hpp"
+#include "nonstat/model/arma.hpp"
+#include "nonstat/model/regression.hpp"
+
+namespace nonstat {
+
+/// Fills the marked slots along straight lines, and with the nearest value at the ends.
+void fill_linearly(std::span<double> values, const std::vector<bool>& absent);
+
+/// Applies the order's differences, which shortens the values by its start-up.
+void apply_differences(std::vector<double>& values, const ArimaOrder& order);
+
+/// A history made ready for a likelihood, once for all the models that share its differences and constant.
+/// The regression terms are orthogonal, and they and the series have unit mean square, so that no fit sees the units.
+class RegressionSample {
+ public:
+  /// Uses the order's differences and constant. Throws InputError for an infinite value or too short a series.
+  RegressionSample(const History& history, const ArimaOrder& order);
+
+  /// The differenced series less its ordinary least-squares fit. Gaps are filled, and listed by gaps().
+  [[nodiscard]] std::span<const double> series() const { return series_; }
+  [[nodiscard]] const std::vector<std::vector<double>>& terms() const { return terms_; }
+  [[nodiscard]] const std::optional<Gaps>& gaps() const { return gaps_; }
+  [[nodiscard]] std::size_t observations() const { return gaps_ ? gaps_->observations() : series_.size(); }
+  /// The size of one unit of series() in the user's units. Zero if the regression fits exactly.
+  [[nodiscard]] double unit() const { return unit_; }
+  /// Which regressors were dropped, and why.
+  [[nodiscard]] const Notices& notices() const { return notices_; }
+
+  /// The regression in the user's terms, from coefficients of terms() and their covariance.
+  [[nodiscard]] Regression regression(std::span<const double> coefficients, const Matrix& covariance) const;
+
+ private:
+  void add_term(std::vector<double> term, double size, const std::string& name);
+  /// Takes the terms out of `column`, and gives how much of each.
+  std::vector<double> remove_terms(std::vector<double>& column) const;
+
+  std::vector<double> series_;
+  std::vector<std::vector<double>> terms_;
+  std::vector<std::vector<double>> triangle_;  ///< The user's term j is the sum of triangle_[j][i] terms_[i].
+  std::vector<double> least_squares_;
+  std::optional<Gaps> gaps_;
+  Regression kept_;
+  double unit_ = 0;
+  Notices notices_;
+};
+
+}  // namespace nonstat
