@@ -7,3 +7,8 @@ foreach(source IN LISTS bench_sources)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${name} PRIVATE nonstat benchmark::benchmark_main)
 endforeach()
+
+# Regenerates the table behind the unit-root p-values.
+add_executable(unit_root_quantiles ${PROJECT_SOURCE_DIR}/tools/unit_root_quantiles.cpp)
+target_include_directories(unit_root_quantiles PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(unit_root_quantiles PRIVATE nonstat)

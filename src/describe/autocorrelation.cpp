@@ -23,6 +23,19 @@ std::vector<double> scaled_autocovariances(std::span<const double> series, const
   return sums;
 }
 
+/// The highest order, up to `most`, at which gaps leave half the values with a complete past.
+int bearable_order(std::span<const double> series, std::size_t present, int most) {
+  if (present == series.size()) return most;
+  std::vector<std::size_t> with_past(most + 1);
+  std::size_t run = 0;
+  for (const double value : series) {
+    run = std::isnan(value) ? 0 : run + 1;
+    if (run > 0) ++with_past[std::min<std::size_t>(run - 1, most)];
+  }
+  for (; most > 0 && 2 * with_past[most] < present; --most) with_past[most - 1] += with_past[most];
+  return most;
+}
+
 }  // namespace
 
 std::vector<double> autocovariances(std::span<const double> series, int lags) {
@@ -64,7 +77,7 @@ Autoregression durbin_levinson(std::span<const double> autocovariances) {
 
 Autoregression fit_autoregression(std::span<const double> series, int most) {
   const Deviations d = deviations(series);
-  const auto gamma = scaled_autocovariances(series, d, most);
+  const auto gamma = scaled_autocovariances(series, d, bearable_order(series, d.present, most));
   const auto n = static_cast<double>(d.present);
   std::size_t order = 0, lag = 0;
   double criterion = 0, least = 0;

@@ -29,7 +29,7 @@ KpssResult measure(std::span<const double> series, const KpssOptions& options) {
   const double squares = d.present == series.size() ? dot(sums, sums) : sum_of(sums.size(), [&](std::size_t t) {
     return std::isnan(series[t]) ? 0 : sums[t] * sums[t];
   });
-  return {.statistic = squares / (d.present * bartlett_sum(sums, lags)), .lags = lags};
+  return {.statistic = squares / (d.present * bartlett_sum(sums, lags)), .lags = lags, .observations = d.present};
 }
 
 /// The k-th positive root of tan z = z.

@@ -41,6 +41,12 @@ std::vector<LagSet> lag_sets(const WhiteNoiseOptions& options, int size) {
   return sets;
 }
 
+/// Correlation that comes and goes shows most often at lag 1, and a season seldom comes and goes quickly.
+double weight_of(const LagSet& set, std::size_t windows) {
+  if (set.lags.back() == 1) return 2;
+  return set.lags.front() > 1 && windows > 2 ? 0.25 : 1;
+}
+
 struct Cell {
   double score = 0;  ///< Chi-square on one degree of freedom under the null.
   double correlation = 0;
@@ -66,14 +72,15 @@ void measure_window(std::span<const double> values, Split& split) {
   std::vector<double> squares(x.size());
   std::ranges::transform(x, squares.begin(), [](double value) { return value * value; });
   const auto flags = d.present < x.size() ? presence(values) : std::vector<double>();
-  const double variance = d.sum_of_squares / d.present;
+  const double n = d.present, variance = d.sum_of_squares / n;
+  const double independent = (d.sum_of_squares * d.sum_of_squares - dot(squares, squares)) / (n * (n - 1));
   for (const int lag : split.lags) {
     Cell& cell = split.cells.emplace_back();
     const double pairs = flags.empty() ? x.size() - lag : dot(flags, std::span(flags).subspan(lag));
-    if (d.negligible || pairs < 4) continue;
+    if (d.negligible || pairs < 4 || !(independent > 0)) continue;
     const double products = dot(x, x.subspan(lag));
     const double centred = products + pairs * variance / (d.present - 1);
-    const double spread = std::max(dot(squares, std::span(squares).subspan(lag)), 0.9 * pairs * variance * variance);
+    const double spread = std::max(dot(squares, std::span(squares).subspan(lag)), 0.9 * pairs * independent);
     cell = {centred * centred / spread, std::clamp(products / (variance * (pairs + lag)), -1.0, 1.0), true};
   }
 }
@@ -143,7 +150,7 @@ WhiteNoiseResult test_white_noise(std::span<const double> series, const WhiteNoi
       }
       if (total.df <= set.fitted) continue;
       const double p_value = chi_squared_upper(total.statistic, total.df - set.fitted);
-      combination.add(p_value);
+      combination.add(p_value, weight_of(set, count));
       if (p_value < least) {
         least = p_value;
         worst_split = split;

@@ -6,8 +6,11 @@
 #include <boost/math/tools/minima.hpp>
 #include <cmath>
 #include <limits>
+#include <numbers>
 
+#include "nonstat/numeric/distributions.hpp"
 #include "nonstat/numeric/error.hpp"
+#include "nonstat/series/deviations.hpp"
 
 namespace nonstat {
 namespace {
@@ -45,6 +48,42 @@ std::vector<Group> groups_of(std::span<const double> series, std::size_t size) {
   }
   return groups;
 }
+
+/// The profile log-likelihood. Values divided by their geometric mean need no Jacobian and cannot overflow early.
+class Profile {
+ public:
+  explicit Profile(std::span<const double> series) {
+    (void)testable_deviations(series, Trend::constant, 3);
+    for (const double y : box_cox(series, 0)) {
+      if (!std::isnan(y)) logs_.push_back(y);
+    }
+    Deviations centred = deviations(logs_);
+    logs_ = std::move(centred.values);
+    log_mean_ = centred.level;
+    for (const double u : logs_) reach_ = std::max(reach_, std::abs(u));
+  }
+
+  /// The largest |log(y / geometric mean)|.
+  [[nodiscard]] double reach() const { return reach_; }
+
+  double operator()(double lambda) const {
+    double sum = 0, squares = 0;
+    // The slower expm1 matters only where every power is near 1.
+    const bool near_one = std::abs(lambda) * reach_ < 0.05;
+    for (const double u : logs_) {
+      const double z = lambda == 0 ? u : near_one ? std::expm1(lambda * u) : std::exp(lambda * u) - 1;
+      sum += z;
+      squares += z * z;
+    }
+    const double n = logs_.size(), variance = (squares - sum * sum / n) / n / (lambda == 0 ? 1 : lambda * lambda);
+    return -n / 2 * (std::log(2 * std::numbers::pi * variance) + 1) - n * log_mean_;
+  }
+
+ private:
+  std::vector<double> logs_;
+  double log_mean_ = 0;
+  double reach_ = 0;
+};
 
 }  // namespace
 
@@ -84,6 +123,34 @@ double guerrero_lambda(std::span<const double> series, int period) {
     return squares / (sum * sum);
   };
   return boost::math::tools::brent_find_minima(unevenness, -1.0, 2.0, 22).first;
+}
+
+BoxCoxEstimate estimate_box_cox(std::span<const double> series) {
+  const Profile profile(series);
+  const double bound = std::min(5.0, 300 / profile.reach());
+  const auto [lambda, least] =
+      boost::math::tools::brent_find_minima([&](double power) { return -profile(power); }, -bound, bound, 24);
+  const double step = 0.01 / profile.reach();
+  const double error = step / std::sqrt(-2 * least - profile(lambda + step) - profile(lambda - step));
+  const double margin = normal_quantile(0.975) * error;
+  const auto test = [&, best = -least](double power) {
+    const double statistic = std::max(0.0, 2 * (best - profile(power)));
+    return PowerTest{statistic, chi_squared_upper(statistic, 1)};
+  };
+  BoxCoxEstimate estimate{lambda, error, lambda - margin, lambda + margin, lambda, test(0), test(1)};
+  for (const double power : {1.0, 0.0, -1.0, 0.5, 1.0 / 3, -0.5, -1.0 / 3, 2.0, -2.0}) {
+    if (std::abs(power - lambda) > margin) continue;
+    estimate.rounded = power;
+    break;
+  }
+  return estimate;
+}
+
+std::vector<double> box_cox_profile(std::span<const double> series, std::span<const double> lambdas) {
+  const Profile profile(series);
+  std::vector<double> values(lambdas.size());
+  std::ranges::transform(lambdas, values.begin(), [&](double lambda) { return profile(lambda); });
+  return values;
 }
 
 }  // namespace nonstat

@@ -22,7 +22,8 @@ struct Autoregression {
 /// from the first lag at which they are not positive definite, the partial autocorrelations are zero.
 [[nodiscard]] Autoregression durbin_levinson(std::span<const double> autocovariances);
 
-/// The Yule-Walker fit whose order, up to `most`, has the least BIC.
+/// The Yule-Walker fit whose order, up to `most`, has the least BIC. Gaps lower `most` until half the values have a
+/// complete past.
 [[nodiscard]] Autoregression fit_autoregression(std::span<const double> series, int most);
 
 /// x[t] less its prediction, about the mean. The first p values, and those that touch a gap, are gaps.

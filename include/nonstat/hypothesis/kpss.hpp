@@ -17,6 +17,7 @@ struct KpssResult {
   double statistic;  ///< Large values speak against stationarity.
   double p_value;    ///< From the exact limiting distribution, so not clipped to a table's range.
   int lags;          ///< As used, whether given or chosen.
+  std::size_t observations;
 };
 
 /// Tests the null that `series` is stationary around `options.trend`, in O(n). A gap adds nothing to the sums.

@@ -18,4 +18,28 @@ namespace nonstat {
 /// Throws InputError for a value that is not positive.
 [[nodiscard]] double guerrero_lambda(std::span<const double> series, int period);
 
+/// A likelihood-ratio test of one power, on one degree of freedom.
+struct PowerTest {
+  double statistic;
+  double p_value;
+};
+
+struct BoxCoxEstimate {
+  double lambda;
+  double std_error;  ///< From the likelihood's curvature.
+  double lower;      ///< Of the 95% Wald interval.
+  double upper;
+  double rounded;  ///< The first of 1, 0, -1, 1/2, 1/3, -1/2, -1/3, 2 and -2 inside the interval, or else lambda.
+  PowerTest log;   ///< Of lambda = 0.
+  PowerTest none;  ///< Of lambda = 1.
+};
+
+/// The power in [-5, 5] under which the values are most likely as independent normal draws. Box and Cox (1964), JRSS B
+/// 26. The interval and the tests are too confident for a trending or correlated series.
+/// Throws InputError for a value that is not positive, or a constant series.
+[[nodiscard]] BoxCoxEstimate estimate_box_cox(std::span<const double> series);
+
+/// That log-likelihood at each of `lambdas`, with the mean and the variance at their best.
+[[nodiscard]] std::vector<double> box_cox_profile(std::span<const double> series, std::span<const double> lambdas);
+
 }  // namespace nonstat
