@@ -55,23 +55,30 @@ std::vector<double> autocorrelations(std::span<const double> series, int lags) {
   return values;
 }
 
+void extend_predictor(std::vector<double>& coefficients, double partial) {
+  const std::size_t k = coefficients.size();
+  for (std::size_t j = 0; 2 * j < k; ++j) {
+    const double front = coefficients[j], back = coefficients[k - 1 - j];
+    coefficients[j] = front - partial * back;
+    coefficients[k - 1 - j] = back - partial * front;
+  }
+  coefficients.push_back(partial);
+}
+
 Autoregression durbin_levinson(std::span<const double> autocovariances) {
   if (autocovariances.empty()) return {};
   const std::size_t p = autocovariances.size() - 1;
-  Autoregression fit{std::vector<double>(p), std::vector<double>(p), autocovariances[0]};
+  Autoregression fit{{}, std::vector<double>(p), autocovariances[0]};
   auto& phi = fit.coefficients;
   for (std::size_t k = 0; k < p; ++k) {
     const double explained = sum_of(k, [&](std::size_t j) { return phi[j] * autocovariances[k - j]; });
     const double partial = (autocovariances[k + 1] - explained) / fit.innovation_variance;
     if (!(std::abs(partial) < 1)) break;
-    for (std::size_t j = 0; 2 * j < k; ++j) {
-      const double front = phi[j], back = phi[k - 1 - j];
-      phi[j] = front - partial * back;
-      phi[k - 1 - j] = back - partial * front;
-    }
-    phi[k] = fit.partial_autocorrelations[k] = partial;
+    extend_predictor(phi, partial);
+    fit.partial_autocorrelations[k] = partial;
     fit.innovation_variance *= 1 - partial * partial;
   }
+  phi.resize(p);
   return fit;
 }
 

@@ -31,7 +31,7 @@ MeanEstimate estimate_mean(std::span<const double> series) {
   const std::size_t order = model.coefficients.size();
   const auto errors = prediction_errors(d.values, model);
   auto sums = deviations(std::span(errors).subspan(order)).values;
-  std::partial_sum(sums.begin(), sums.end(), sums.begin());
+  accumulate_in_place(sums);
   const int lags = std::min<int>(schwert_lags(sums.size(), 2), sums.size() / 8);
   const double gain = 1 - std::accumulate(model.coefficients.begin(), model.coefficients.end(), 0.0);
   const double long_run = bartlett_sum(sums, lags) / (sums.size() - 1.0 - lags) / (gain * gain);

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 #include "nonstat/describe/long_run_variance.hpp"
 #include "nonstat/numeric/error.hpp"
@@ -25,7 +24,7 @@ KpssResult measure(std::span<const double> series, const KpssOptions& options) {
         fmt::format("lags is {} but the series has {} values; use at most {}", lags, d.present, d.present - 1));
   }
   auto& sums = d.values;
-  std::partial_sum(sums.begin(), sums.end(), sums.begin());
+  accumulate_in_place(sums);
   const double squares = d.present == series.size() ? dot(sums, sums) : sum_of(sums.size(), [&](std::size_t t) {
     return std::isnan(series[t]) ? 0 : sums[t] * sums[t];
   });

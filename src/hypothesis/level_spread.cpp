@@ -61,7 +61,7 @@ LevelSpreadResult test_level_spread(std::span<const double> series, int period) 
   const double exponent = fit_exponent(sizes, x.values, scores);
   for (std::size_t t = 0; t < scores.size(); ++t) scores[t] = (scores[t] - 1) * x.values[t];
   const double squares = dot(scores, scores);
-  std::partial_sum(scores.begin(), scores.end(), scores.begin());
+  accumulate_in_place(scores);
   const double error =
       std::sqrt(std::max(squares, bartlett_sum(scores, schwert_lags(scores.size(), 4)))) / x.sum_of_squares;
   return {exponent, error, exponent / error, student_cdf(-exponent / error, scores.size() / 4.0)};

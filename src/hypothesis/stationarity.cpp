@@ -12,6 +12,7 @@
 #include "nonstat/describe/long_run_variance.hpp"
 #include "nonstat/numeric/distributions.hpp"
 #include "nonstat/numeric/error.hpp"
+#include "nonstat/numeric/sums.hpp"
 #include "nonstat/series/deviations.hpp"
 #include "nonstat/series/series.hpp"
 
@@ -49,7 +50,7 @@ Movement movement_of(std::span<const double> scores, int lag) {
   Deviations d = deviations(scores);
   if (d.negligible) return movement;
   auto& sums = d.values;
-  std::partial_sum(sums.begin(), sums.end(), sums.begin());
+  accumulate_in_place(sums);
   const double total = std::max(d.sum_of_squares, bartlett_sum(sums, schwert_lags(d.present, 4)));
   const std::size_t n = scores.size();
   // The date is the least-squares one: the sum over its standard deviation at that point.
@@ -196,7 +197,8 @@ StationarityResult test_stationarity(std::span<const double> series, const Stati
   }
   const int last_lag = std::ranges::max(lags);
 
-  const double unit = d.unit;
+  const double unit = d.unit, present = d.present;
+  const bool sloped = d.slope != 0;
   const auto values = std::move(d).with_gaps(series);
   const Autoregression model = fit_autoregression(values, std::min(longest / 2, std::clamp(last_lag + 2, 12, 60)));
   auto errors = prediction_errors(values, model);
@@ -206,6 +208,8 @@ StationarityResult test_stationarity(std::span<const double> series, const Stati
                             .order = static_cast<int>(model.coefficients.size()),
                             .variance = variance_drift(errors, unit),
                             .correlation = correlation_drift(values, errors, lags, ordinary)};
+  // 20 is about the 1% point of the Dickey-Fuller coefficient test.
+  result.level_moves = sloped || present * (1 - std::reduce(model.coefficients.begin(), model.coefficients.end())) < 20;
   CauchyCombination both;
   both.add(result.variance.p_value);
   both.add(result.correlation.p_value);

@@ -118,7 +118,7 @@ Correction correction(const Sample& sample, std::vector<double> residuals, std::
     throw InputError(fmt::format("lags is {} but there are {} complete rows; use at most {}", lags, rows, rows - 1));
   }
   const double squares = dot(residuals, residuals);
-  std::partial_sum(residuals.begin(), residuals.end(), residuals.begin());
+  accumulate_in_place(residuals);
   return {lags, bartlett_sum(residuals, lags) / squares};
 }
 

@@ -3,11 +3,42 @@
 #include <algorithm>
 
 #include "nonstat/numeric/fft.hpp"
+#include "numeric/lane_kernel.hpp"
 
 namespace nonstat {
 
+// Sixteen running sums whatever the width of the lanes, so that every processor gives the same bits.
 double dot(std::span<const double> a, std::span<const double> b) {
-  return sum_of(std::min(a.size(), b.size()), [x = a.data(), y = b.data()](std::size_t i) { return x[i] * y[i]; });
+  constexpr std::size_t block = 16;
+  const std::size_t n = std::min(a.size(), b.size()), whole = n < 4 * block ? 0 : n - n % block;
+  const double *x = a.data(), *y = b.data();
+  const double rest = sum_of(n - whole, [&](std::size_t i) { return x[whole + i] * y[whole + i]; });
+  if (whole == 0) return rest;
+  std::array<double, block> parts{};
+  run_on_lanes(4, [&]<class V>() {
+    constexpr std::size_t width = width_of<V>;
+    V sums[block / width] = {};
+    for (std::size_t i = 0; i < whole; i += block) {
+      for (std::size_t j = 0; j < block / width; ++j)
+        sums[j] += load<V>(x + i + j * width) * load<V>(y + i + j * width);
+    }
+    for (std::size_t j = 0; j < block / width; ++j) store(&parts[j * width], sums[j]);
+  });
+  return rest + sum_of(block, [&](std::size_t i) { return parts[i]; });
+}
+
+// Each addition to the total must wait for the last, so it is made once for four values.
+void accumulate_in_place(std::span<double> values) {
+  double total = 0;
+  std::size_t i = 0;
+  for (; i + 4 <= values.size(); i += 4) {
+    const double one = values[i], two = one + values[i + 1], three = two + values[i + 2], four = three + values[i + 3];
+    values[i] = total + one;
+    values[i + 1] = total + two;
+    values[i + 2] = total + three;
+    values[i + 3] = total += four;
+  }
+  for (; i < values.size(); ++i) values[i] = total += values[i];
 }
 
 std::vector<double> lagged_products(std::span<const double> x, int lags) {

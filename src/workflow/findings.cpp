@@ -43,14 +43,6 @@ void remove_season(std::vector<double>& values, int period) {
   for (std::size_t t = 0; t < values.size(); ++t) values[t] -= pattern[t % period];
 }
 
-std::vector<int> whole_periods(const Calendar& calendar) {
-  std::vector<int> periods;
-  for (const double period : calendar.natural_periods()) {
-    if (period == std::round(period)) periods.push_back(static_cast<int>(period));
-  }
-  return periods;
-}
-
 void find_seasons(const std::vector<int>& periods, Diagnosis& d) {
   for (const int period : periods) {
     const auto test = attempt([&] { return test_season(d.adjusted, period); });
@@ -183,7 +175,7 @@ Diagnosis find_changes(const Series& series, const FindingOptions& options) {
                                     present, least_unit_root_values));
     return d;
   }
-  find_seasons(options.periods.value_or(whole_periods(series.calendar)), d);
+  find_seasons(options.periods.value_or(whole_periods(series.calendar.natural_periods())), d);
   if (report_noiseless(d.adjusted, series.values, d)) return d;
 
   find_level_spread(series.values, d);
@@ -191,6 +183,15 @@ Diagnosis find_changes(const Series& series, const FindingOptions& options) {
   if (!nothing_left(deviations(noise), d.adjusted)) find_drift(noise, series.calendar, d);
   std::ranges::stable_sort(d.findings, {}, &Finding::kind);
   return d;
+}
+
+std::vector<int> whole_periods(std::span<const double> periods) {
+  std::vector<int> whole;
+  for (const double period : periods) {
+    if (period >= 1.5 && period < 1e9) whole.push_back(static_cast<int>(std::lround(period)));
+  }
+  std::ranges::sort(whole);
+  return whole;
 }
 
 std::string_view name(FindingKind kind) {

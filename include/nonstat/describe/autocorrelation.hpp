@@ -18,6 +18,9 @@ struct Autoregression {
   double innovation_variance = 0;
 };
 
+/// Levinson's step: the best predictor of one order more, given the next partial autocorrelation.
+void extend_predictor(std::vector<double>& coefficients, double partial);
+
 /// Solves the Yule-Walker equations for the autocovariances of lags 0..p, in O(p²). The result is always stationary:
 /// from the first lag at which they are not positive definite, the partial autocorrelations are zero.
 [[nodiscard]] Autoregression durbin_levinson(std::span<const double> autocovariances);

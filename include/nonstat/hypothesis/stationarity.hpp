@@ -36,6 +36,7 @@ struct StationarityResult {
   int order;  ///< Of the autoregression that whitened the series.
   Drift variance;
   Drift correlation;
+  bool level_moves;  ///< A line was removed, or the autoregression is close to a unit root.
 };
 
 /// The fewest values that the test takes.

@@ -1,6 +1,7 @@
 #pragma once
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,8 +36,11 @@ struct Finding {
   std::optional<std::size_t> slot = std::nullopt;  ///< The last one before the change, if it has a date.
 };
 
+/// The periods rounded to whole slots, shortest first, without any of 1.
+[[nodiscard]] std::vector<int> whole_periods(std::span<const double> periods);
+
 struct FindingOptions {
-  /// The seasonal periods to test, shortest first. Unset: the whole ones that the calendar suggests.
+  /// The seasonal periods to test, shortest first. Unset: those that the calendar suggests.
   std::optional<std::vector<int>> periods = std::nullopt;
 };
 
