@@ -9,6 +9,7 @@
 #include "nonstat/describe/autocorrelation.hpp"
 #include "nonstat/hypothesis/portmanteau.hpp"
 #include "nonstat/hypothesis/white_noise.hpp"
+#include "nonstat/model/simulate.hpp"
 #include "nonstat/workflow/findings.hpp"
 
 namespace {
@@ -93,9 +94,21 @@ void add_unit_root_sizes(const std::string& name, std::size_t n, double gaps) {
   }
 }
 
+Process simulated(const ArimaProcess& process) {
+  return [=](Random& random, std::size_t n) { return simulate(process, n, random); };
+}
+
 Process random_arma() {
   return [](Random& r, std::size_t n) {
     return shaped(arma11(r.uniform(-0.9, 0.9), r.uniform(-0.8, 0.8)), steady(50))(r, n);
+  };
+}
+
+Process exponential_of(const Process& process) {
+  return [=](Random& random, std::size_t n) {
+    auto values = process(random, n);
+    for (double& value : values) value = std::exp(value);
+    return values;
   };
 }
 
@@ -106,30 +119,43 @@ Named changing() {
   return {{"none/arma", random_arma()},
           {"none/arma_gaps", with_gaps(random_arma(), 0.05)},
           {"none/ar_.9", arma11(0.9)},
+          {"none/cycle", simulated({.arma = {{1.4, -0.7}, {0.4}}})},
+          {"none/ma_-.9", arma11(0, -0.9)},
           {"none/student_3", student_3()},
           {"trend", shaped(noise, [](double u) { return 5 * u; })},
+          {"trend/ar_.85", shaped(arma11(0.85), [](double u) { return 15 * u; })},
           {"trend/steep", shaped(noise, rising)},
           {"walk", summed(arma11(0))},
           {"walk/drift", summed(shaped(arma11(0), steady(0.2)))},
           {"walk/arima", summed(arma11(0.5, 0.3))},
           {"walk/ma_-.5", summed(arma11(0, -0.5))},
           {"season", shaped(noise, [](double u) { return std::sin(2 * pi * u * 500 / 12); })},
+          {"season/walk", simulated({.arma = {.period = 12}, .seasonal_d = 1})},
+          {"season/ar", simulated({.arma = {.seasonal_ar = {0.7}, .period = 12}})},
           {"break/level", shaped(noise, step(0.6, 0, 2))},
+          {"break/late", shaped(noise, step(0.9, 0, 5))},
+          {"break/ar_.8", shaped(arma11(0.8), step(0.5, 0, 6))},
+          {"break/in_trend", shaped(noise, [](double u) { return 20 * u + (u > 0.4 ? 5 : 0); })},
           {"break/large", shaped(noise, step(0.3, 0, 10))},
           {"break/slope", shaped(noise, [](double u) { return 20 * std::max(0.0, u - 0.5); })},
           {"tied/line", shaped(noise, rising, [=](double u) { return 0.05 * rising(u); })},
           {"tied/growth", shaped(noise, growing, [=](double u) { return 0.05 * growing(u); })},
+          {"tied/walk", exponential_of(summed(shaped(arma11(0), steady(0.005), steady(0.04))))},
+          {"tied/slow_walk", exponential_of(summed(shaped(arma11(0), steady(0), steady(0.05))))},
+          {"tied/ar", exponential_of(shaped(arma11(0.9), steady(3), steady(0.2)))},
+          {"tied/wave", exponential_of(shaped(
+                            arma11(0), [](double u) { return std::sin(3 * pi * u); }, steady(0.1)))},
           {"variance/step", shaped(noise, steady(50), step(0.8, 1, 3))},
           {"variance/ramp", shaped(noise, steady(0), [](double u) { return 1 + 2 * u; })},
           {"correlation/ma", drifting_ma([](double u) { return 0.8 - 1.6 * u; })},
           {"correlation/ar", drifting_arma(step(0.5, 0.6, -0.2), steady(0))}};
 }
 
-void add_findings(const std::string& label, const Process& process) {
+void add_findings(const std::string& label, const Process& process, std::size_t n = 500) {
   add("findings/" + label, [=](auto& counters) {
     constexpr int runs = 400;
     for (int run = 0; run < runs; ++run) {
-      const auto findings = find_changes({.values = draw(process, 500, run)}, {.periods = {{12}}}).findings;
+      const auto findings = find_changes({.values = draw(process, n, run)}, {.periods = {{12}}}).findings;
       if (findings.empty()) counters["none"] += 1.0 / runs;
       for (const auto& finding : findings) counters[std::string(name(finding.kind))] += 1.0 / runs;
     }
@@ -151,6 +177,7 @@ int main(int argc, char** argv) {
   add_unit_root_sizes("500", 500, 0);
   add_unit_root_sizes("500_gaps", 500, 0.05);
   for (const auto& [name, process] : changing()) add_findings(name, process);
+  for (const std::size_t n : {30, 60, 120}) add_findings("none/arma_" + std::to_string(n), random_arma(), n);
   benchmark::Initialize(&argc, argv);
   benchmark::RunSpecifiedBenchmarks();
 }

@@ -108,6 +108,7 @@ std::vector<double> prediction_errors(std::span<const double> series, const Auto
   for (std::size_t t = p; t < n; ++t) errors[t] = series[t] - mean;
   for (std::size_t j = 0; j < p; ++j) {
     const double coefficient = model.coefficients[j];
+    if (coefficient == 0) continue;
     for (std::size_t t = p; t < n; ++t) errors[t] -= coefficient * (series[t - 1 - j] - mean);
   }
   return errors;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 #include "nonstat/describe/autocorrelation.hpp"
@@ -35,12 +36,11 @@ double fit_exponent(std::span<const double> sizes, std::span<const double> x, st
   return exponent;
 }
 
-}  // namespace
-
-LevelSpreadResult test_level_spread(std::span<const double> series, int period) {
-  const auto logs = box_cox(series, 0);
+/// Fits the sizes of the errors in `series` to `log_level` of its predictions.
+template <class LogLevel>
+LevelSpreadResult fit_spread(std::span<const double> series, int period, LogLevel log_level) {
   double lowest = INFINITY;
-  for (const double value : logs) lowest = std::fmin(lowest, value);
+  for (const double value : series) lowest = std::fmin(lowest, value);
   const auto changes = difference(series, period, period > 1 ? 1 : 0);
   Deviations d = testable_deviations(changes, Trend::linear, least_errors);
   const double unit = d.unit;
@@ -52,7 +52,7 @@ LevelSpreadResult test_level_spread(std::span<const double> series, int period) 
   for (std::size_t t = 0, lost = series.size() - errors.size(); t < errors.size(); ++t) {
     if (std::isnan(errors[t])) continue;
     sizes.push_back(std::abs(errors[t]));
-    levels.push_back(std::fmax(lowest, std::log(series[t + lost] - errors[t] * unit)));
+    levels.push_back(log_level(std::max(lowest, series[t + lost] - errors[t] * unit)));
   }
   const Deviations x = deviations(levels);
   if (x.negligible || x.present < least_errors / 2) return {0, INFINITY, 0, 0.5};
@@ -65,6 +65,21 @@ LevelSpreadResult test_level_spread(std::span<const double> series, int period) 
   const double error =
       std::sqrt(std::max(squares, bartlett_sum(scores, schwert_lags(scores.size(), 4)))) / x.sum_of_squares;
   return {exponent, error, exponent / error, student_cdf(-exponent / error, scores.size() / 4.0)};
+}
+
+}  // namespace
+
+// The test uses the original scale, which is right under its null. Once that is in doubt, the exponent is measured on
+// the log scale, where growth and a season that grows with it do not pass for noise.
+LevelSpreadResult test_level_spread(std::span<const double> series, int period) {
+  const auto logs = box_cox(series, 0);
+  LevelSpreadResult result = fit_spread(series, period, [](double level) { return std::log(level); });
+  if (result.p_value >= 0.05) return result;
+  const Deviations line = deviations(difference(logs, period, period > 1 ? 1 : 0), Trend::linear);
+  const auto relative = line.negligible ? LevelSpreadResult{} : fit_spread(logs, period, std::identity());
+  result.exponent = 1 + relative.exponent;
+  result.std_error = relative.std_error;
+  return result;
 }
 
 }  // namespace nonstat

@@ -31,8 +31,16 @@ Phases phases_of(std::span<const double> series, std::size_t period) {
   return phases;
 }
 
-double fixed_pattern_p_value(std::span<const double> centred, double squares, std::size_t present, int period) {
-  const Phases phases = phases_of(centred, period);
+/// The autoregression is fitted without the pattern: fitted with it, it would learn a smooth season and remove it.
+double fixed_pattern_p_value(std::span<const double> series, int period, int most_order) {
+  std::vector<double> rest(series.begin(), series.end());
+  remove_season(rest, period);
+  // With few cycles, what the pattern leaves says little about the noise.
+  const int order = count_present(rest) < 4U * period ? std::min(1, most_order) : most_order;
+  const auto errors = prediction_errors(series, fit_autoregression(rest, order));
+  Deviations d = deviations(errors);
+  const double squares = d.sum_of_squares, present = d.present;
+  const Phases phases = phases_of(std::move(d).with_gaps(errors), period);
   double between = 0, groups = 0;
   for (int phase = 0; phase < period; ++phase) {
     between += phases.counts[phase] * phases.means[phase] * phases.means[phase];
@@ -61,13 +69,11 @@ double seasonal_correlation_p_value(std::span<const double> x, std::size_t perio
 SeasonResult test_season(std::span<const double> series, int period) {
   if (period < 2) throw UsageError(fmt::format("the period is {}; a season needs 2 or more", period));
   const auto values = testable_deviations(series, Trend::linear, 2 * period).with_gaps(series);
-  const auto errors = prediction_errors(values, fit_autoregression(values, std::min(6, period / 2)));
-  Deviations d = deviations(errors);
+  const int most_order = std::min(6, period / 2);
+  const auto errors = prediction_errors(values, fit_autoregression(values, most_order));
   CauchyCombination combination;
-  combination.add(seasonal_correlation_p_value(d.values, period));
-  const double squares = d.sum_of_squares;
-  const std::size_t present = d.present;
-  combination.add(fixed_pattern_p_value(std::move(d).with_gaps(errors), squares, present, period));
+  combination.add(seasonal_correlation_p_value(deviations(errors).values, period));
+  combination.add(fixed_pattern_p_value(values, period, most_order));
   return {combination.statistic(), combination.p_value()};
 }
 
@@ -79,6 +85,11 @@ std::vector<double> seasonal_pattern(std::span<const double> series, int period)
   const double mean = deviations(level).level;
   for (double& value : level) value -= mean;
   return phases_of(level, period).means;
+}
+
+void remove_season(std::span<double> series, int period) {
+  const auto pattern = seasonal_pattern(series, period);
+  for (std::size_t t = 0; t < series.size(); ++t) series[t] -= pattern[t % period];
 }
 
 }  // namespace nonstat

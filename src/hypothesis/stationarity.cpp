@@ -110,15 +110,6 @@ Deviations without_trend(std::span<const double> series) {
   return std::move(line.present * (flat.sum_of_squares / line.sum_of_squares - 1) > least_gain ? line : flat);
 }
 
-/// About the mean, which outliers and rare events move, all the ordinary values would lie on one side.
-void centre_on_median(std::vector<double>& values) {
-  auto sorted = values;
-  std::erase_if(sorted, [](double value) { return std::isnan(value); });
-  const auto middle = sorted.begin() + std::ssize(sorted) / 2;
-  std::ranges::nth_element(sorted, middle);
-  for (double& value : values) value -= *middle;
-}
-
 /// Joins the evidence of the movements. Each of `sets` names those, by place, whose contrasts are added.
 Drift summarise(const std::vector<Movement>& movements, const std::vector<Window>& sets, std::size_t n,
                 const std::function<double(Window, int lag)>& local_value) {
@@ -202,7 +193,9 @@ StationarityResult test_stationarity(std::span<const double> series, const Stati
   const auto values = std::move(d).with_gaps(series);
   const Autoregression model = fit_autoregression(values, std::min(longest / 2, std::clamp(last_lag + 2, 12, 60)));
   auto errors = prediction_errors(values, model);
-  centre_on_median(errors);
+  // About the mean, which outliers and rare events move, all the ordinary errors would lie on one side.
+  const double middle = median(errors);
+  for (double& error : errors) error -= middle;
 
   StationarityResult result{.lags = last_lag,
                             .order = static_cast<int>(model.coefficients.size()),

@@ -60,6 +60,14 @@ std::size_t count_present(std::span<const double> series) {
   return std::ranges::count_if(series, [](double value) { return !std::isnan(value); });
 }
 
+double median(std::vector<double> values) {
+  std::erase_if(values, [](double value) { return std::isnan(value); });
+  if (values.empty()) return NAN;
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
 void require_no_gaps(std::span<const double> series, std::string_view method) {
   const auto gap = std::ranges::find_if(series, [](double value) { return std::isnan(value); });
   if (gap == series.end()) return;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "nonstat/describe/autocorrelation.hpp"
 #include "nonstat/describe/long_run_variance.hpp"
 #include "nonstat/hypothesis/season.hpp"
 #include "nonstat/numeric/error.hpp"
@@ -38,9 +39,25 @@ bool nothing_left(const Deviations& left, std::span<const double> whole) {
   return std::sqrt(left.sum_of_squares) * left.unit <= 1e-12 * std::sqrt(all.sum_of_squares) * all.unit;
 }
 
-void remove_season(std::vector<double>& values, int period) {
-  const auto pattern = seasonal_pattern(values, period);
-  for (std::size_t t = 0; t < values.size(); ++t) values[t] -= pattern[t % period];
+/// Makes gaps of a few isolated spikes, such as slips of the decimal point, which would hide every other change.
+/// A spike leaves its neighbours and comes back by over 15 times the median change. Many of them are the series'
+/// nature.
+void set_spikes_aside(Series& series, int longest_period, Notices& notices) {
+  auto& y = series.values;
+  const auto changes = difference(y);
+  std::vector<double> sizes(changes.size());
+  std::ranges::transform(changes, sizes.begin(), [](double change) { return std::abs(change); });
+  const double far = 15 * median(std::move(sizes));
+  std::vector<std::size_t> spikes;
+  for (std::size_t t = 1; t < changes.size() && far > 0; ++t) {
+    const double out = changes[t - 1], back = -changes[t];
+    if ((out > far && back > far) || (out < -far && back < -far)) spikes.push_back(t);
+  }
+  if (spikes.empty() || spikes.size() > 1 + y.size() / std::max(200, 4 * longest_period)) return;
+  for (const std::size_t t : spikes) y[t] = missing;
+  notices.push_back(fmt::format("The tests for change leave out the spike at {}{}.",
+                                series.calendar.label(static_cast<std::int64_t>(spikes.front())),
+                                spikes.size() > 1 ? fmt::format(" and {} more", spikes.size() - 1) : ""));
 }
 
 void find_seasons(const std::vector<int>& periods, Diagnosis& d) {
@@ -65,13 +82,15 @@ void find_level_spread(std::span<const double> values, Diagnosis& d) {
   if (!d.level_spread) return;
   const auto [exponent, error, statistic, p_value] = *d.level_spread;
   if (p_value >= significance || exponent < 0.2 || exponent - 2 * error > 2) return;
+  // The logarithm is the easiest to read, so it is taken unless it is clearly wrong.
   const double lambda =
-      std::abs(exponent - 1) < 2 * error ? 0 : std::max(-1.0, std::round(4 * (1 - exponent)) / 4 + 0.0);
+      std::abs(exponent - 1) < 3 * error ? 0 : std::max(-1.0, std::round(4 * (1 - exponent)) / 4 + 0.0);
   d.lambda = lambda;
-  d.findings.push_back({variance_tied_to_level,
-                        fmt::format("The noise grows with the level, as its power {:.2f}; {} evens it out.", exponent,
-                                    lambda == 0 ? "a logarithm" : fmt::format("a Box-Cox power of {:g}", lambda)),
-                        "spread against level", statistic, p_value});
+  d.findings.push_back(
+      {variance_tied_to_level,
+       fmt::format("The noise grows with the level, as its power {:.2f} (standard error {:.2f}); take {}.", exponent,
+                   error, lambda == 0 ? "a logarithm" : fmt::format("a Box-Cox power of {:g}", lambda)),
+       "spread against level", statistic, p_value});
 }
 
 void report_path(const MeanPath& path, const Calendar& calendar, std::string_view units, Diagnosis& d) {
@@ -107,14 +126,38 @@ void report_unit_root(std::span<const double> changes, std::string_view units, D
   d.findings.push_back({stochastic_trend, sentence, "KPSS", kpss.statistic, kpss.p_value});
 }
 
+/// The changes, each in the slot where it ends.
+std::vector<double> aligned_changes(std::span<const double> values) {
+  auto changes = difference(values);
+  changes.insert(changes.begin(), missing);
+  return changes;
+}
+
+/// A season that evolves, but fades, looks like a unit root to the tests. If the series is clearly stationary once a
+/// seasonal autoregression is filtered out, that becomes the adjusted series. The coefficient is estimated from the
+/// changes, so that a true unit root does not inflate it.
+void discount_evolving_season(Diagnosis& d) {
+  const int period = d.periods.back();
+  const double coefficient = autocorrelations(difference(d.adjusted), period).back();
+  if (coefficient < 0.2 || coefficient > 0.85) return;
+  Autoregression filter{.coefficients = std::vector<double>(period)};
+  filter.coefficients.back() = coefficient;
+  auto filtered = prediction_errors(d.adjusted, filter);
+  auto verdict = attempt([&] { return judge_unit_root(filtered); });
+  if (!verdict || verdict->verdict != Verdict::stationary || verdict->p_value >= significance) return;
+  d.adjusted = std::move(filtered);
+  d.unit_root = std::move(verdict);
+}
+
 /// Reports the trend and any break, and gives the series without them.
 std::vector<double> find_trend(const Calendar& calendar, Diagnosis& d) {
   const std::string_view units = !d.lambda ? "" : *d.lambda == 0 ? " on the log scale" : " on the transformed scale";
   d.unit_root = attempt([&] { return judge_unit_root(d.adjusted); }, &d.notices, "A unit root was");
+  if (d.unit_root && !d.unit_root->mean && !d.periods.empty()) discount_evolving_season(d);
   if (d.unit_root && !d.unit_root->mean) {
-    auto changes = difference(d.adjusted);
+    auto changes = aligned_changes(d.adjusted);
     report_unit_root(changes, units, d);
-    changes.insert(changes.begin(), missing);
+
     return changes;
   }
   // Without a verdict, only a path that fits exactly can be trusted.
@@ -139,6 +182,7 @@ std::vector<double> find_trend_on_either_scale(const Series& series, Diagnosis& 
       plain && plain->verdict == Verdict::trend_stationary && plain->p_value < significance) {
     d.findings.resize(earlier);
     report_path(*plain->mean, series.calendar, "", d);
+    return aligned_changes(d.adjusted);
   }
   return noise;
 }
@@ -167,7 +211,8 @@ bool report_noiseless(std::span<const double> values, std::span<const double> or
 
 }  // namespace
 
-Diagnosis find_changes(const Series& series, const FindingOptions& options) {
+Diagnosis find_changes(const Series& given, const FindingOptions& options) {
+  Series series{.values = given.values, .calendar = given.calendar};
   Diagnosis d{.adjusted = series.values};
   if (report_noiseless(series.values, series.values, d)) return d;
   if (const std::size_t present = count_present(series.values); present < least_unit_root_values) {
@@ -175,7 +220,10 @@ Diagnosis find_changes(const Series& series, const FindingOptions& options) {
                                     present, least_unit_root_values));
     return d;
   }
-  find_seasons(options.periods.value_or(whole_periods(series.calendar.natural_periods())), d);
+  const auto periods = options.periods.value_or(whole_periods(series.calendar.natural_periods()));
+  set_spikes_aside(series, periods.empty() ? 1 : periods.back(), d.notices);
+  d.adjusted = series.values;
+  find_seasons(periods, d);
   if (report_noiseless(d.adjusted, series.values, d)) return d;
 
   find_level_spread(series.values, d);

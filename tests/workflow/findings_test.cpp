@@ -33,6 +33,10 @@ TEST(Findings, AirPassengersHaveTrendSeasonAndVarianceTiedToLevel) {
   EXPECT_THAT(found, Contains(variance_tied_to_level));
 }
 
+TEST(Findings, OneSlipOfTheDecimalPointHidesNothing) {
+  EXPECT_THAT(kinds(load_series("cases/decimal-slip-near-end")), ElementsAre(deterministic_trend, season));
+}
+
 TEST(Findings, GoergsSeriesHasDriftingCorrelation) {
   EXPECT_THAT(kinds(load_series("lsma1_seed42"), {}), ElementsAre(drifting_correlation));
 }

@@ -6,7 +6,7 @@ namespace nonstat {
 struct LevelSpreadResult {
   double exponent;  ///< The standard deviation grows as the level to this power; lambda = 1 - exponent evens it out.
   double std_error;
-  double statistic;  ///< exponent / std_error
+  double statistic;  ///< A t ratio.
   double p_value;    ///< For the null of no growth, one-sided.
 };
 

@@ -19,4 +19,7 @@ struct SeasonResult {
 /// The series' level and slope do not affect it. It needs two periods.
 [[nodiscard]] std::vector<double> seasonal_pattern(std::span<const double> series, int period);
 
+/// Subtracts that pattern.
+void remove_season(std::span<double> series, int period);
+
 }  // namespace nonstat

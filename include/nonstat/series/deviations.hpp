@@ -11,6 +11,9 @@ enum class Trend { none, constant, linear };
 
 [[nodiscard]] std::size_t count_present(std::span<const double> series);
 
+/// The middle one of the values present, or the upper of the middle two. NaN if there is none.
+[[nodiscard]] double median(std::vector<double> values);
+
 /// Throws an InputError at the first gap. `method` names what cannot take it.
 void require_no_gaps(std::span<const double> series, std::string_view method);
 
