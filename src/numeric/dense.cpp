@@ -1,0 +1,275 @@
+#include "nonstat/numeric/dense.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+#include <mutex>
+#include <string>
+#include <utility>
+
+#include "nonstat/numeric/error.hpp"
+#include "numeric/eigen.hpp"
+
+// OpenBLAS's serial build starts no threads, so it costs nothing to load and survives a fork. Its table of work
+// buffers has no lock, so the linker sends the two functions that use the table through these (--wrap).
+extern "C" {
+void* __real_blas_memory_alloc(int position);
+void __real_blas_memory_free(void* buffer);
+
+static std::mutex blas_buffers;
+
+void* __wrap_blas_memory_alloc(int position) {
+  const std::scoped_lock lock(blas_buffers);
+  return __real_blas_memory_alloc(position);
+}
+void __wrap_blas_memory_free(void* buffer) {
+  const std::scoped_lock lock(blas_buffers);
+  __real_blas_memory_free(buffer);
+}
+
+// All that LAPACK needs here of the Fortran runtime, which would take half a millisecond to load: joining two strings
+// into a third, padded with blanks.
+void __wrap__gfortran_concat_string(std::size_t size, char* joined, std::size_t first_size, const char* first,
+                                    std::size_t second_size, const char* second) {
+  std::string text = std::string(first, first_size).append(second, second_size);
+  text.resize(size, ' ');
+  text.copy(joined, size);
+}
+
+// The Fortran interface. Routines written in Fortran also take the lengths of their strings.
+void dgemm_(const char*, const char*, const int*, const int*, const int*, const double*, const double*, const int*,
+            const double*, const int*, const double*, double*, const int*);
+void dtrsm_(const char*, const char*, const char*, const char*, const int*, const int*, const double*, const double*,
+            const int*, double*, const int*);
+void dtrmm_(const char*, const char*, const char*, const char*, const int*, const int*, const double*, const double*,
+            const int*, double*, const int*);
+void dpotrf_(const char*, const int*, double*, const int*, int*);
+void dtrtri_(const char*, const char*, const int*, double*, const int*, int*);
+void dlauum_(const char*, const int*, double*, const int*, int*);
+void dsyevd_(const char*, const char*, const int*, double*, const int*, double*, double*, const int*, int*, const int*,
+             int*, std::size_t, std::size_t);
+}
+
+namespace nonstat {
+namespace {
+
+constexpr double one = 1;
+
+/// Up to this order plain loops beat a call to OpenBLAS, and take no lock.
+constexpr std::size_t small_order = 40;
+
+int narrow(std::size_t n) { return static_cast<int>(n); }
+
+/// y -= factor x
+void subtract(std::span<double> y, double factor, std::span<const double> x) { mutable_view(y) -= factor * view(x); }
+
+Matrix multiply(const Matrix& a, bool transpose, const Matrix& b) {
+  Matrix c(transpose ? a.columns() : a.rows(), b.columns());
+  assert((transpose ? a.rows() : a.columns()) == b.rows());
+  if (c.empty() || b.empty()) return c;
+  const int m = narrow(c.rows()), n = narrow(c.columns()), k = narrow(b.rows()), lead = narrow(a.rows());
+  dgemm_(transpose ? "T" : "N", "N", &m, &n, &k, &one, a.data(), &lead, b.data(), &k, &one, c.data(), &m);
+  return c;
+}
+
+void solve_lower(const Matrix& lower, bool transpose, std::span<double> b) {
+  const std::size_t n = lower.rows();
+  for (std::size_t k = 0; k < n; ++k) {
+    const std::size_t j = transpose ? n - 1 - k : k;
+    const auto below = lower.column(j).subspan(j + 1);
+    if (transpose) b[j] -= dot(below, b.subspan(j + 1));
+    b[j] /= lower(j, j);
+    if (!transpose) subtract(b.subspan(j + 1), b[j], below);
+  }
+}
+
+void solve_lower(const Matrix& lower, bool transpose, Matrix& b) {
+  if (lower.rows() <= small_order || b.columns() <= 1) {
+    for (std::size_t j = 0; j < b.columns(); ++j) solve_lower(lower, transpose, b.column(j));
+    return;
+  }
+  const int m = narrow(b.rows()), n = narrow(b.columns());
+  dtrsm_("L", "L", transpose ? "T" : "N", "N", &m, &n, &one, lower.data(), &m, b.data(), &m);
+}
+
+bool factor_small(Matrix& a) {
+  for (std::size_t j = 0; j < a.rows(); ++j) {
+    if (!(a(j, j) > 0)) return false;
+    const auto column = a.column(j);
+    mutable_view(column.subspan(j)) /= std::sqrt(a(j, j));
+    for (std::size_t k = j + 1; k < a.rows(); ++k) subtract(a.column(k).subspan(k), column[k], column.subspan(k));
+  }
+  return true;
+}
+
+/// Applies I - 2 v v', for a unit v, to the last entries of x.
+void reflect(std::span<const double> v, std::span<double> x) {
+  x = x.last(v.size());
+  subtract(x, 2 * dot(v, x), v);
+}
+
+}  // namespace
+
+double dot(std::span<const double> a, std::span<const double> b) { return view(a).dot(view(b)); }
+
+Matrix identity(std::size_t n) {
+  Matrix unit(n, n);
+  for (std::size_t i = 0; i < n; ++i) unit(i, i) = 1;
+  return unit;
+}
+
+Matrix transposed(const Matrix& a) {
+  Matrix turned(a.columns(), a.rows());
+  view(turned) = view(a).transpose();
+  return turned;
+}
+
+Matrix product(const Matrix& a, const Matrix& b) { return multiply(a, false, b); }
+
+Matrix cross_product(const Matrix& a, const Matrix& b) { return multiply(a, true, b); }
+
+std::vector<double> product(const Matrix& a, std::span<const double> x) {
+  std::vector<double> y(a.rows());
+  for (std::size_t j = 0; j < a.columns(); ++j) subtract(y, -x[j], a.column(j));
+  return y;
+}
+
+std::vector<double> cross_product(const Matrix& a, std::span<const double> x) {
+  std::vector<double> y(a.columns());
+  for (std::size_t j = 0; j < a.columns(); ++j) y[j] = dot(a.column(j), x);
+  return y;
+}
+
+Matrix lower_product(const Matrix& lower, Matrix b) {
+  const int m = narrow(b.rows()), n = narrow(b.columns());
+  if (!b.empty()) dtrmm_("L", "L", "N", "N", &m, &n, &one, lower.data(), &m, b.data(), &m);
+  return b;
+}
+
+std::optional<Cholesky> Cholesky::of(Matrix a) {
+  const int n = narrow(a.rows());
+  int failure = 0;
+  if (a.rows() <= small_order) {
+    failure = factor_small(a) ? 0 : 1;
+  } else {
+    dpotrf_("L", &n, a.data(), &n, &failure);
+  }
+  if (failure != 0 || !view(a).diagonal().allFinite()) return std::nullopt;
+  for (std::size_t j = 0; j < a.rows(); ++j) std::ranges::fill(a.column(j).first(j), 0.0);
+  return Cholesky(std::move(a));
+}
+
+double Cholesky::log_determinant() const {
+  double sum = 0;
+  for (std::size_t i = 0; i < lower_.rows(); ++i) sum += std::log(lower_(i, i));
+  return 2 * sum;
+}
+
+std::vector<double> Cholesky::whiten(std::span<const double> b) const {
+  std::vector<double> x(b.begin(), b.end());
+  solve_lower(lower_, false, x);
+  return x;
+}
+
+Matrix Cholesky::whiten(Matrix b) const {
+  solve_lower(lower_, false, b);
+  return b;
+}
+
+std::vector<double> Cholesky::solve(std::span<const double> b) const {
+  auto x = whiten(b);
+  solve_lower(lower_, true, x);
+  return x;
+}
+
+Matrix Cholesky::solve(Matrix b) const {
+  solve_lower(lower_, false, b);
+  solve_lower(lower_, true, b);
+  return b;
+}
+
+Matrix Cholesky::inverse_lower() const {
+  if (lower_.rows() <= small_order) return whiten(identity(lower_.rows()));
+  Matrix inverse = lower_;
+  const int n = narrow(inverse.rows());
+  int failure = 0;
+  dtrtri_("L", "N", &n, inverse.data(), &n, &failure);
+  return inverse;
+}
+
+Matrix Cholesky::inverse() const {
+  if (lower_.rows() <= small_order) return solve(identity(lower_.rows()));
+  Matrix inverse = inverse_lower();
+  const int n = narrow(inverse.rows());
+  int failure = 0;
+  dlauum_("L", &n, inverse.data(), &n, &failure);
+  for (std::size_t j = 0; j < inverse.rows(); ++j) {
+    for (std::size_t i = 0; i < j; ++i) inverse(i, j) = inverse(j, i);
+  }
+  return inverse;
+}
+
+LeastSquares least_squares(Matrix x, std::span<const double> y) {
+  const std::size_t p = x.columns();
+  LeastSquares fit{std::vector<double>(p), {y.begin(), y.end()}, 0, Matrix(p, p), {}};
+  std::vector<std::size_t> kept;  // Reflection k is left in rows k and on of column kept[k].
+  const auto reflection = [&](std::size_t k) { return x.column(kept[k]).subspan(k); };
+  Matrix r(p, p);
+  for (std::size_t j = 0; j < p; ++j) {
+    const std::size_t rank = kept.size();
+    const auto column = x.column(j);
+    const double largest = column.empty() ? 0 : view(column).lpNorm<Eigen::Infinity>();
+    if (largest > 0) mutable_view(column) /= largest;
+    const double whole = view(column).norm();
+    for (std::size_t k = 0; k < rank; ++k) reflect(reflection(k), column);
+    const auto rest = column.subspan(rank);
+    const double norm = view(rest).norm();
+    if (!(norm > 1e-10 * whole)) {
+      fit.dependent.push_back(j);
+      continue;
+    }
+    const double pivot = -std::copysign(norm, rest[0]);
+    for (std::size_t k = 0; k < rank; ++k) r(k, rank) = column[k] * largest;
+    r(rank, rank) = pivot * largest;
+    rest[0] -= pivot;
+    mutable_view(rest).normalize();
+    reflect(rest, fit.residuals);
+    kept.push_back(j);
+  }
+
+  const std::size_t rank = kept.size();
+  Matrix lower(rank, rank);
+  view(lower) = view(r).topLeftCorner(rank, rank).transpose();
+  const auto explained = std::span(fit.residuals).first(rank);
+  solve_lower(lower, true, explained);
+  Matrix inverse = identity(rank);
+  solve_lower(lower, false, inverse);
+  for (std::size_t i = 0; i < rank; ++i) {
+    fit.coefficients[kept[i]] = std::exchange(explained[i], 0.0);
+    for (std::size_t j = 0; j < rank; ++j) {
+      fit.unscaled_covariance(kept[i], kept[j]) = dot(inverse.column(i), inverse.column(j));
+    }
+  }
+  fit.residual_sum_of_squares = dot(fit.residuals, fit.residuals);
+  for (std::size_t k = rank; k-- > 0;) reflect(reflection(k), fit.residuals);
+  return fit;
+}
+
+SymmetricEigen symmetric_eigen(Matrix a) {
+  const int n = narrow(a.rows());
+  if (n == 0) return {};
+  if (!view(a).allFinite()) throw InputError("the matrix holds a value that is not finite; remove or replace it");
+  std::vector<double> values(n);
+  const int work_size = 1 + 70 * n + 2 * n * n, index_size = 3 + 5 * n;
+  std::vector<double> work(work_size);
+  std::vector<int> indices(index_size);
+  int failure = 0;
+  dsyevd_("V", "L", &n, a.data(), &n, values.data(), work.data(), &work_size, indices.data(), &index_size, &failure, 1,
+          1);
+  if (failure != 0) throw InputError("the eigenvalues of the matrix did not converge; rescale its entries");
+  std::ranges::reverse(values);
+  view(a).rowwise().reverseInPlace();
+  return {std::move(values), std::move(a)};
+}
+
+}  // namespace nonstat

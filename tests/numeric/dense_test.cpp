@@ -1,0 +1,77 @@
+#include "nonstat/numeric/dense.hpp"
+
+#include <gmock/gmock.h>
+
+#include "nonstat/numeric/threads.hpp"
+#include "support/matrices.hpp"
+
+namespace nonstat::testing {
+namespace {
+
+Matrix positive_definite(std::size_t n) {
+  const Matrix x = normal_matrix(2 * n, n);
+  return cross_product(x, x);
+}
+
+TEST(Cholesky, FactorsSolvesAndInvertsSmallAndLargeMatrices) {
+  for (const std::size_t n : {1, 7, 90}) {
+    const Matrix a = positive_definite(n), b = normal_matrix(n, 3);
+    const auto factor = Cholesky::of(a).value();
+    EXPECT_LT(largest_gap(product(factor.lower(), transposed(factor.lower())), a), 1e-11);
+    EXPECT_LT(largest_gap(product(a, factor.solve(b)), b), 1e-11);
+    EXPECT_LT(largest_gap(product(a, factor.solve(b.column(0))), b.column(0)), 1e-11);
+    EXPECT_LT(largest_gap(product(a, factor.inverse()), identity(n)), 1e-11);
+    EXPECT_LT(largest_gap(lower_product(factor.inverse_lower(), b), factor.whiten(b)), 1e-11);
+    double log_determinant = 0;
+    for (const double value : symmetric_eigen(a).values) log_determinant += std::log(value);
+    EXPECT_NEAR(factor.log_determinant(), log_determinant, 1e-10);
+  }
+}
+
+TEST(Cholesky, GivesNothingForABadMatrix) {
+  for (const std::size_t n : {3, 90}) {
+    for (const double bad : {1e6, std::nan("")}) {
+      Matrix a = positive_definite(n);
+      a(2, 1) = bad;
+      EXPECT_FALSE(Cholesky::of(a));
+    }
+  }
+}
+
+TEST(Cholesky, GivesTheSameBitsOnSeveralThreads) {
+  const Matrix a = positive_definite(64), expected = Cholesky::of(a)->inverse();
+  parallel_for(400, {.threads = 4}, [&](auto) { EXPECT_EQ(largest_gap(Cholesky::of(a)->inverse(), expected), 0); });
+}
+
+TEST(LeastSquares, SolvesTheNormalEquations) {
+  const Matrix x = normal_matrix(30, 4);
+  const auto y = Random(2).normals(30);
+  const auto fit = least_squares(x, y);
+  const auto normal = Cholesky::of(cross_product(x, x)).value();
+  EXPECT_LT(largest_gap(fit.coefficients, normal.solve(cross_product(x, y))), 1e-13);
+  EXPECT_LT(largest_gap(fit.unscaled_covariance, normal.inverse()), 1e-13);
+  EXPECT_NEAR(fit.residuals[7], y[7] - product(x, fit.coefficients)[7], 1e-13);
+  EXPECT_NEAR(fit.residual_sum_of_squares, dot(fit.residuals, fit.residuals), 1e-12);
+}
+
+TEST(LeastSquares, NamesDependentColumnsInAnyUnits) {
+  Matrix x = normal_matrix(10, 4);
+  for (std::size_t i = 0; i < 10; ++i) {
+    x(i, 2) = 1e200 * (x(i, 0) - x(i, 1));
+    x(i, 3) *= 1e-100;
+  }
+  const auto fit = least_squares(x, x.column(3));
+  EXPECT_THAT(fit.dependent, ::testing::ElementsAre(2));
+  EXPECT_NEAR(fit.coefficients[3], 1, 1e-12);
+}
+
+TEST(SymmetricEigen, GivesTheLargestFirst) {
+  const Matrix a = positive_definite(40);
+  const auto [values, vectors] = symmetric_eigen(a);
+  EXPECT_TRUE(std::is_sorted(values.rbegin(), values.rend()));
+  const Matrix diagonal = tabulate(40, 40, [&, &values = values](auto i, auto j) { return i == j ? values[i] : 0; });
+  EXPECT_LT(largest_gap(cross_product(vectors, product(a, vectors)), diagonal), 1e-11);
+}
+
+}  // namespace
+}  // namespace nonstat::testing
