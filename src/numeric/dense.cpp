@@ -110,8 +110,6 @@ void reflect(std::span<const double> v, std::span<double> x) {
 
 }  // namespace
 
-double dot(std::span<const double> a, std::span<const double> b) { return view(a).dot(view(b)); }
-
 Matrix identity(std::size_t n) {
   Matrix unit(n, n);
   for (std::size_t i = 0; i < n; ++i) unit(i, i) = 1;

@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "nonstat/numeric/matrix.hpp"
+#include "nonstat/numeric/sums.hpp"
 
 /// Dense linear algebra, on the calling thread alone. Several threads may call it at once.
 namespace nonstat {
 
-[[nodiscard]] double dot(std::span<const double> a, std::span<const double> b);
 [[nodiscard]] Matrix identity(std::size_t n);
 [[nodiscard]] Matrix transposed(const Matrix& a);
 [[nodiscard]] Matrix product(const Matrix& a, const Matrix& b);
