@@ -17,7 +17,7 @@ namespace nonstat {
 namespace {
 
 /// The lag of each whole difference, in the order in which they are taken.
-std::vector<int> lags_of(const Transform& transform) {
+std::vector<int> lags_of(const TransformSteps& transform) {
   std::vector<int> lags(transform.seasonal_differences, transform.period);
   lags.resize(lags.size() + transform.differences, 1);
   return lags;
@@ -46,7 +46,7 @@ std::optional<std::string> excess(std::span<const double> before, std::span<cons
 
 }  // namespace
 
-Transformed apply_transform(std::span<const double> series, const Transform& transform) {
+Transformed apply_transform(std::span<const double> series, const TransformSteps& transform) {
   if (series.size() <= transform.start_up()) {
     throw InputError(fmt::format("the differences use up {} values, but the series has {}; take fewer",
                                  transform.start_up(), series.size()));
@@ -74,7 +74,7 @@ Transformed apply_transform(std::span<const double> series, const Transform& tra
   return result;
 }
 
-std::vector<double> undo_transform(std::span<const double> values, const Transform& transform,
+std::vector<double> undo_transform(std::span<const double> values, const TransformSteps& transform,
                                    std::span<const double> first, std::span<const double> trend) {
   if (first.size() != transform.start_up() || count_present(first) < first.size()) {
     throw InputError(fmt::format("undoing these differences needs the first {} values of the series, not {}",

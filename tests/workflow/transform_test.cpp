@@ -11,7 +11,7 @@ using Values = std::vector<double>;
 
 TEST(Transform, EveryStepIsUndone) {
   const auto y = load_series("air_passengers");
-  const Transform transform{
+  const TransformSteps transform{
       .lambda = 0.3, .seasonal_differences = 1, .period = 12, .differences = 2, .degree = 1, .fraction = 0.2};
   const auto result = apply_transform(y, transform);
   EXPECT_THAT(undo_transform(result.values, transform, std::span(y).first(14), result.trend),
@@ -19,7 +19,7 @@ TEST(Transform, EveryStepIsUndone) {
 }
 
 TEST(Transform, WarnsOfADifferenceTooManyAndOfNoOther) {
-  const auto warned = [](const Process& process, const Transform& transform) {
+  const auto warned = [](const Process& process, const TransformSteps& transform) {
     return rate(process, 300, 60, [&](const Values& y) { return !apply_transform(y, transform).notices.empty(); });
   };
   EXPECT_GT(warned(arma11(0), {.differences = 1}), 0.9);

@@ -9,7 +9,7 @@
 namespace nonstat {
 
 /// Steps towards stationarity, taken in this order.
-struct Transform {
+struct TransformSteps {
   std::optional<double> lambda = std::nullopt;  ///< Box-Cox.
   int seasonal_differences = 0;
   int period = 1;
@@ -29,11 +29,11 @@ struct Transformed {
 };
 
 /// Throws InputError if a step cannot take a value, or if nothing would be left.
-[[nodiscard]] Transformed apply_transform(std::span<const double> series, const Transform& transform);
+[[nodiscard]] Transformed apply_transform(std::span<const double> series, const TransformSteps& transform);
 
 /// The original series, from its transformed values, its `first` start_up() values, and the trend that was removed.
 /// Gaps are refused if there are differences to undo.
-[[nodiscard]] std::vector<double> undo_transform(std::span<const double> values, const Transform& transform,
+[[nodiscard]] std::vector<double> undo_transform(std::span<const double> values, const TransformSteps& transform,
                                                  std::span<const double> first, std::span<const double> trend);
 
 }  // namespace nonstat

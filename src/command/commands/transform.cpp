@@ -16,7 +16,7 @@ namespace {
 enum class Power { given, likelihood, guerrero };
 
 struct Request {
-  Transform transform;  ///< Its period, and a power that is not given, are set for each series.
+  TransformSteps transform;  ///< Its period, and a power that is not given, are set for each series.
   Power power = Power::given;
   bool inverse = false;
   std::vector<double> first;
@@ -26,7 +26,7 @@ struct Request {
 
 Request request_of(const Arguments& arguments) {
   Request request{.inverse = arguments.has("inverse"), .first = arguments.numbers("first")};
-  Transform& transform = request.transform;
+  TransformSteps& transform = request.transform;
   const double difference = arguments.number("difference").value_or(0);
   if (difference < -5 || difference > 5) throw UsageError(fmt::format("difference is {}; use -5 to 5", difference));
   if (difference >= 0 && difference == std::floor(difference)) {
@@ -61,7 +61,7 @@ int period_of(const Arguments& arguments, const Series& series, bool needed) {
   return periods.empty() ? 1 : periods.front();
 }
 
-void estimate_power(const Series& series, Power power, Transform& transform, Document& document) {
+void estimate_power(const Series& series, Power power, TransformSteps& transform, Document& document) {
   const BoxCoxEstimate estimate = estimate_box_cox(series.values);
   const double guerrero = guerrero_lambda(series.values, transform.period);
   transform.lambda = power == Power::guerrero ? guerrero : estimate.lambda;
@@ -76,7 +76,7 @@ void estimate_power(const Series& series, Power power, Transform& transform, Doc
 }
 
 /// The columns `start` and `trend` carry what --inverse needs, so that the output can be turned back.
-Document forward(const Series& series, Transform transform, Power power) {
+Document forward(const Series& series, TransformSteps transform, Power power) {
   Document document{.main_table = "series"};
   if (power != Power::given) estimate_power(series, power, transform, document);
   Transformed result = apply_transform(series.values, transform);
@@ -97,7 +97,7 @@ Document forward(const Series& series, Transform transform, Power power) {
   return document;
 }
 
-Document backward(const Series& series, const Transform& transform, const Request& request) {
+Document backward(const Series& series, const TransformSteps& transform, const Request& request) {
   const std::size_t used = transform.start_up();
   auto column = series.regressors.rbegin();
   const std::span<const double> trend = transform.degree ? (column++)->values : std::span<const double>();
@@ -127,7 +127,7 @@ Panel read_input(Run& run, const Request& request) {
 void run_transform(Run& run) {
   const Request request = request_of(run.arguments);
   for_each_series(run, read_input(run, request), [&](const Series& series, std::size_t) {
-    Transform transform = request.transform;
+    TransformSteps transform = request.transform;
     transform.period = period_of(run.arguments, series, transform.seasonal_differences > 0);
     Document document =
         request.inverse ? backward(series, transform, request) : forward(series, transform, request.power);
