@@ -7,6 +7,7 @@
 
 #include "nonstat/numeric/error.hpp"
 #include "nonstat/numeric/sums.hpp"
+#include "nonstat/series/fill.hpp"
 
 namespace nonstat {
 namespace {
@@ -49,20 +50,13 @@ std::size_t mark_gaps(std::span<const double> column, std::vector<bool>& absent)
   return count;
 }
 
-}  // namespace
-
-void fill_linearly(std::span<double> values, const std::vector<bool>& absent) {
-  for (std::size_t begin = 0; begin < absent.size(); ++begin) {
-    if (!absent[begin]) continue;
-    std::size_t end = begin;
-    while (end < absent.size() && absent[end]) ++end;
-    const double before = begin > 0 ? values[begin - 1] : end < absent.size() ? values[end] : 0;
-    const double after = end < absent.size() ? values[end] : before;
-    for (std::size_t t = begin; t < end; ++t)
-      values[t] = before + (after - before) * (t + 1 - begin) / (end + 1 - begin);
-    begin = end;
-  }
+void fill(std::vector<double>& column, const std::vector<bool>& absent) {
+  if (absent.empty()) return;
+  for (std::size_t t = 0; t < absent.size(); ++t) column[t] = absent[t] ? missing : column[t];
+  fill_linearly(column);
 }
+
+}  // namespace
 
 void apply_differences(std::vector<double>& values, const ArimaOrder& order) {
   for (int i = 0; i < order.differences(); ++i) {
@@ -90,7 +84,7 @@ RegressionSample::RegressionSample(const History& history, const ArimaOrder& ord
   if (series_.size() > static_cast<std::size_t>(order.start_up()) && !absent.empty()) {
     gaps_.emplace(absent, difference_polynomial(order.d, order.seasonal_d, order.period));
   }
-  fill_linearly(series_, absent);
+  fill(series_, absent);
   const double size = largest(series_);
   apply_differences(series_, order);
   if (observations() == 0) {
@@ -103,7 +97,7 @@ RegressionSample::RegressionSample(const History& history, const ArimaOrder& ord
   kept_.constant_degree = all.constant_degree;
   for (std::size_t j = 0; j < all.terms(); ++j) {
     std::vector<double> term(design.column(j).begin(), design.column(j).end());
-    fill_linearly(term, absent);
+    fill(term, absent);
     const bool is_constant = order.constant && j == 0;
     const double term_size = is_constant ? 0 : largest(term);
     apply_differences(term, order);
@@ -144,6 +138,15 @@ std::vector<double> RegressionSample::remove_terms(std::vector<double>& column) 
     }
   }
   return weights;
+}
+
+void RegressionSample::drop_last_bits() {
+  const auto round = [](std::vector<double>& values) {
+    constexpr double carrier = 0x1.8p28;  // Its last bit is worth 2^-24.
+    for (double& value : values) value = (value + carrier) - carrier;
+  };
+  round(series_);
+  std::ranges::for_each(terms_, round);
 }
 
 Regression RegressionSample::regression(std::span<const double> coefficients, const Matrix& covariance) const {

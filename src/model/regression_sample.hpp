@@ -9,9 +9,6 @@
 
 namespace nonstat {
 
-/// Fills the marked slots along straight lines, and with the nearest value at the ends.
-void fill_linearly(std::span<double> values, const std::vector<bool>& absent);
-
 /// Applies the order's differences, which shortens the values by its start-up.
 void apply_differences(std::vector<double>& values, const ArimaOrder& order);
 
@@ -31,6 +28,10 @@ class RegressionSample {
   [[nodiscard]] double unit() const { return unit_; }
   /// Which regressors were dropped, and why.
   [[nodiscard]] const Notices& notices() const { return notices_; }
+
+  /// Rounds to single precision. Fits that stop short of the maximum magnify the last bits of the data, which a change
+  /// of units disturbs; after this, they take the same steps in any units.
+  void drop_last_bits();
 
   /// The regression in the user's terms, from coefficients of terms() and their covariance.
   [[nodiscard]] Regression regression(std::span<const double> coefficients, const Matrix& covariance) const;

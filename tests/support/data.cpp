@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <sstream>
 #include <stdexcept>
 
 #include "nonstat/series/series.hpp"
@@ -9,6 +10,12 @@
 namespace nonstat::testing {
 
 std::string source_path(const std::string& relative) { return NONSTAT_SOURCE_DIR "/" + relative; }
+
+std::string read_file(const std::string& path) {
+  std::ostringstream content;
+  content << std::ifstream(path, std::ios::binary).rdbuf();
+  return content.str();
+}
 
 std::vector<double> load_series(const std::string& name) {
   const std::string example = source_path("examples/" + name + ".csv");

@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "nonstat/series/series.hpp"
+#include "support/data.hpp"
 
 namespace nonstat::testing {
 namespace {
@@ -35,11 +36,7 @@ std::string Scratch::write(const std::string& name, const std::string& content) 
   return path(name);
 }
 
-std::string Scratch::read(const std::string& name) const {
-  std::ostringstream content;
-  content << std::ifstream(path(name), std::ios::binary).rdbuf();
-  return content.str();
-}
+std::string Scratch::read(const std::string& name) const { return read_file(path(name)); }
 
 std::vector<std::string> Outcome::texts(const std::string& column) const {
   const auto lines = split(out, '\n');

@@ -17,17 +17,15 @@ SmallMatrix hessian_at(const Likelihood& likelihood, const Optimum& optimum) {
   const int size = likelihood.dimension();
   const int k = likelihood.order().arma_terms();
   SmallMatrix hessian = optimum.score.curvature;
-  Score above;
-  Score below;
+  Score moved;
   for (int j = 0; j < k; ++j) {
     Point point = optimum.point;
-    const double step = is_partial(likelihood.order(), j) ? std::min(2e-4, 0.05 * (1 - std::abs(point[j]))) : 2e-4;
+    const double room = is_partial(likelihood.order(), j) ? 1 - std::abs(point[j]) : 1;
+    const double step = std::copysign(std::min(2e-5, 2e-3 * room), -point[j]);
     point[j] += step;
-    likelihood.score(point, above);
-    point[j] -= 2 * step;
-    likelihood.score(point, below);
+    likelihood.score(point, moved);
     for (int i = j; i < size; ++i) {
-      hessian[i * size + j] = hessian[j * size + i] = (above.gradient[i] - below.gradient[i]) / (2 * step);
+      hessian[i * size + j] = hessian[j * size + i] = (moved.gradient[i] - optimum.score.gradient[i]) / step;
     }
   }
   return hessian;

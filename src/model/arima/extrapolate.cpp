@@ -11,6 +11,7 @@
 #include "nonstat/numeric/error.hpp"
 #include "nonstat/numeric/fft.hpp"
 #include "nonstat/numeric/polynomial.hpp"
+#include "nonstat/series/fill.hpp"
 
 namespace nonstat {
 namespace {
@@ -99,7 +100,7 @@ Extrapolation with_gaps(const ArimaOrder& order, const ArmaLanes<double>& arma, 
                                  order.name()),
                      gaps.undetermined_steps().back() + start);
   }
-  fill_linearly(values, absent);
+  fill_linearly(values);
   const double filling = values.back();
   apply_differences(values, order);
 

@@ -14,7 +14,7 @@ struct Effort {
 
 struct Optimum {
   Point point;  ///< With invertible MA factors.
-  Score score;  ///< Its gradient and curvature may belong to the mirror image of the MA factors.
+  Score score;
   bool converged = false;
 };
 

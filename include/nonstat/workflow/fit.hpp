@@ -1,0 +1,31 @@
+#pragma once
+#include <optional>
+#include <vector>
+
+#include "nonstat/model/arima.hpp"
+#include "nonstat/workflow/forecaster.hpp"
+#include "nonstat/workflow/selection.hpp"
+
+namespace nonstat {
+
+enum class Method { combined, arima };
+
+struct FitOptions {
+  Method method = Method::combined;
+  std::optional<std::vector<double>> periods = std::nullopt;  ///< Unset: found from the dates and the data.
+  /// Unset: chosen, unless `order` is given.
+  std::optional<TransformChoice> transform = std::nullopt;
+  /// Fixes the model, and turns every automatic choice off. Its period and constant come from the options here.
+  std::optional<ArimaOrder> order = std::nullopt;
+  /// Unset: chosen, or with `order`, only if nothing is differenced.
+  std::optional<bool> constant = std::nullopt;
+  Estimator estimator = Estimator::likelihood;
+  bool exhaustive = false;
+  bool mend_outliers = true;  ///< In the combined method.
+};
+
+/// Makes every choice that the options leave open, and fits the model or models.
+/// Throws InputError, with the position of a value if one is at fault.
+[[nodiscard]] Forecaster fit(const Series& series, const FitOptions& options = {});
+
+}  // namespace nonstat

@@ -1,0 +1,117 @@
+#include "nonstat/describe/seasonal_profile.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "nonstat/describe/autocorrelation.hpp"
+#include "nonstat/describe/seasonality.hpp"
+#include "nonstat/numeric/fft.hpp"
+#include "nonstat/series/deviations.hpp"
+#include "nonstat/series/fill.hpp"
+
+namespace nonstat {
+namespace {
+
+/// Where a slot falls among a profile's values.
+double position(const SeasonalProfile& profile, std::int64_t slot) {
+  const auto size = static_cast<std::int64_t>(profile.values.size());
+  if (profile.period == static_cast<double>(size)) return static_cast<double>((slot % size + size) % size);
+  const double cycles = static_cast<double>(slot) / profile.period;
+  return (cycles - std::floor(cycles)) * static_cast<double>(size);
+}
+
+void add(std::vector<double>& series, const SeasonalProfile& profile, double factor, std::int64_t first) {
+  for (std::size_t t = 0; t < series.size(); ++t)
+    series[t] += factor * profile.at(first + static_cast<std::int64_t>(t));
+}
+
+/// Sets the profile to the weighted means by phase, and gives the number of values that they are worth in all.
+double average_by_phase(SeasonalProfile& profile, std::span<const double> detrended, const ProfileOptions& options) {
+  const std::size_t size = profile.values.size();
+  std::vector<double> weights(size);
+  std::ranges::fill(profile.values, 0);
+  const double decay = std::pow(options.discount, 1 / profile.period);
+  double weight = 1;
+  double total = 0;
+  double squares = 0;
+  for (std::size_t t = detrended.size(); t-- > 0 && weight > 1e-30; weight *= decay) {
+    if (std::isnan(detrended[t])) continue;
+    const std::size_t phase = std::lround(position(profile, options.first + static_cast<std::int64_t>(t))) % size;
+    profile.values[phase] += weight * detrended[t];
+    weights[phase] += weight;
+    total += weight;
+    squares += weight * weight;
+  }
+  for (std::size_t phase = 0; phase < size; ++phase) profile.values[phase] /= weights[phase];
+  fill_linearly(profile.values);
+  return total * total / squares;
+}
+
+SeasonalProfile fit_profile(std::vector<double> detrended, double period, const ProfileOptions& options) {
+  const auto size = static_cast<std::size_t>(period);
+  SeasonalProfile profile{period, std::vector<double>(size)};
+  const double worth = average_by_phase(profile, detrended, options);
+  add(detrended, profile, -1, options.first);
+  const Autoregression noise = fit_autoregression(detrended, 3);
+  const auto n = static_cast<double>(count_present(detrended));
+  const double variance = noise.innovation_variance * n / std::max(1.0, n - period) / worth * size * size;
+
+  // Where there are many terms most are noise, so each must stand higher.
+  const double hurdle = std::max(1.0, std::log(period) / 2);
+  RealFft fft(size);
+  const auto terms = fft.forward(profile.values);
+  terms[0] = 0;
+  for (std::size_t j = 1; j < terms.size(); ++j) {
+    const Complex turn = std::polar(1.0, 2 * std::numbers::pi * j / period);
+    Complex filter = 0;
+    for (std::size_t k = noise.coefficients.size(); k-- > 0;) filter = (filter + noise.coefficients[k]) * turn;
+    const double share = hurdle * variance / std::norm(1.0 - filter) / std::norm(terms[j]);
+    terms[j] *= share < 1 ? 1 - share : 0;
+    if (share < 1) profile.terms += 2 * j == size ? 1 : 2;
+  }
+  std::ranges::copy(fft.inverse(), profile.values.begin());
+  return profile;
+}
+
+}  // namespace
+
+double SeasonalProfile::at(std::int64_t slot) const {
+  const double where = position(*this, slot);
+  const auto below = static_cast<std::size_t>(where);
+  const double share = where - static_cast<double>(below);
+  if (share == 0 && below < values.size()) return values[below];
+  return (1 - share) * values[below % values.size()] + share * values[(below + 1) % values.size()];
+}
+
+std::vector<SeasonalProfile> seasonal_profiles(std::span<const double> series, std::span<const double> periods,
+                                               const ProfileOptions& options) {
+  std::vector<SeasonalProfile> profiles;
+  const auto n = static_cast<double>(count_present(series));
+  for (const double period : periods) {
+    if (period >= 2 && n >= 1.5 * period + 2) profiles.push_back({period, {0}});
+  }
+  if (profiles.empty()) return profiles;
+  std::ranges::sort(profiles, {}, &SeasonalProfile::period);
+
+  // The second round takes the trend, and each profile, from a series that the others are out of.
+  const Deviations centred = deviations(series);
+  std::vector<double> rest = Deviations(centred).with_gaps(series);
+  for (int round = 0; round < 2; ++round) {
+    for (SeasonalProfile& profile : profiles) {
+      std::vector<double> detrended = moving_trend(rest, static_cast<int>(std::lround(profile.period)));
+      add(rest, profile, 1, options.first);
+      for (std::size_t t = 0; t < rest.size(); ++t) detrended[t] = rest[t] - detrended[t];
+      // The discount is for a cycle of the longest period, so that all profiles remember as far.
+      profile = fit_profile(std::move(detrended), profile.period,
+                            {std::pow(options.discount, profile.period / profiles.back().period), options.first});
+      add(rest, profile, -1, options.first);
+    }
+  }
+  for (SeasonalProfile& profile : profiles) {
+    for (double& value : profile.values) value *= centred.unit;
+  }
+  return profiles;
+}
+
+}  // namespace nonstat

@@ -1,0 +1,151 @@
+#include "workflow/combination.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "nonstat/series/deviations.hpp"
+#include "nonstat/workflow/periods.hpp"
+#include "workflow/evidence.hpp"
+#include "workflow/members.hpp"
+#include "workflow/pilot.hpp"
+#include "workflow/views.hpp"
+
+namespace nonstat {
+namespace {
+
+constexpr double halved_drift_prior = 3;
+constexpr double log_prior = 0.7;  ///< A factor on the priors of all log members.
+
+/// A set of differences to search under, and its weight before the evidence.
+struct Plan {
+  ArimaOrder frame;
+  double prior;
+};
+
+/// The rival accounts of a series: it returns to a mean, or wanders; its season is fixed, fades, or wanders too.
+/// A frame without a period stands for the series with its seasonal profiles taken out.
+std::vector<Plan> plans_for(const Forecaster& forecaster, const ArimaOrder& tested) {
+  const int period = tested.period;
+  const int longest =
+      arima_period(std::vector(forecaster.periods.rbegin(), forecaster.periods.rend()), longest_differenced_period);
+  std::vector<Plan> plans;
+  const auto add = [&](int d, int seasonal_d, int own_period, double prior) {
+    const ArimaOrder frame{.d = d, .seasonal_d = seasonal_d, .period = own_period, .constant = d + seasonal_d < 2};
+    const auto same = std::ranges::find(plans, frame, &Plan::frame);
+    (same == plans.end() ? plans.emplace_back(frame, 0) : *same).prior += prior;
+  };
+  add(0, 0, 1, 2);
+  add(1, 0, 1, 1);
+  add(1, 0, period, 2);
+  add(period > 1 ? 0 : 1, period > 1 ? 1 : 0, period, 2);
+  add(tested.d, tested.seasonal_d, period, 1);
+  if (longest > period) add(0, 1, longest, 2);
+  return plans;
+}
+
+/// The scales to mix over, the one that the data favour first.
+std::vector<Transform> scales_for(const Forecaster& forecaster, const TransformChoice& choice,
+                                  const Transform& favoured) {
+  if (!choice.automatic) return {favoured};
+  if (std::ranges::any_of(forecaster.values, [](double y) { return y <= 0; })) return {Transform{}};
+  if (favoured.lambda) return {Transform{0.0}, Transform{}};
+  return {Transform{}, Transform{0.0}};
+}
+
+/// The two simplest accounts, for a series too short to tell others apart.
+std::vector<Proposal> fallback(const Forecaster& forecaster, const Transform& transform) {
+  const Seen seen(forecaster, {.transform = transform});
+  const History values{seen.values, {}, forecaster.first};
+  std::vector<Proposal> proposals{{{seen.view, {{fit_pilot(values, {.constant = true})}}}, 1}};
+  if (count_present(seen.values) > 1) proposals.push_back({{seen.view, {{fit_pilot(values, {.d = 1})}}}, 1});
+  return proposals;
+}
+
+std::vector<Proposal> propose(const Forecaster& forecaster, const std::vector<Transform>& scales,
+                              const ArimaOrder& tested) {
+  const auto plans = plans_for(forecaster, tested);
+  std::vector<SharedSearch> searches;
+  searches.reserve(plans.size());
+  for (const Plan& plan : plans) {
+    // Second seasonal terms cost twice the time, and pay only under the differences that the tests chose.
+    const bool thorough = plan.frame == tested && tested.period <= 12;
+    searches.emplace_back(plan.frame, SearchRules{.most_seasonal = thorough ? 2 : 1, .any_seasonal_roots = true});
+  }
+  std::vector<Proposal> proposals;
+  for (const Transform& scale : scales) {
+    const auto add = [&](const Seen& seen, std::vector<Member> members, double prior) {
+      if (!members.empty())
+        proposals.push_back(
+            {{seen.view, std::move(members)}, prior * (scale.lambda ? log_prior : 1), seen.seasonal_terms});
+    };
+    const Seen adjusted = see(forecaster, scale, forecaster.periods);
+    add(adjusted, halved_drift(adjusted.history), halved_drift_prior);
+    for (std::size_t i = 0; i < plans.size(); ++i) {
+      const auto& [frame, prior] = plans[i];
+      // On a log scale a second ordinary difference would compound a passing growth rate.
+      if (frame.d == 2 && scale.lambda && scales.size() > 1) continue;
+      if (frame.period == 1) {
+        add(adjusted, searches[i].members(adjusted.history), prior);
+        continue;
+      }
+      const Seen seen = see(forecaster, scale, periods_beyond(forecaster.periods, frame.period));
+      add(seen, searches[i].members(seen.history), prior);
+    }
+  }
+  return proposals;
+}
+
+std::string sentence_for(const Outlier& outlier, const Calendar& calendar) {
+  const std::string when = calendar.label(outlier.slot);
+  const std::string what = fmt::format("{:.6g}, where about {:.4g} was expected", outlier.value, outlier.expected);
+  if (outlier.kind == OutlierKind::spike) return fmt::format("An outlier at {} ({}) was set aside.", when, what);
+  if (outlier.kind == OutlierKind::level_shift) {
+    return fmt::format("A level shift at {} ({}): the forecast keeps the new level.", when, what);
+  }
+  return fmt::format(
+      "The last value, at {} ({}), is an outlier or the start of a level shift. It was kept; the next "
+      "value will tell.",
+      when, what);
+}
+
+void mend(Forecaster& forecaster, int period, const Transform& transform) {
+  Cleaned cleaned = clean_outliers(forecaster.history(), period, transform);
+  forecaster.values = std::move(cleaned.values);
+  forecaster.outliers = std::move(cleaned.outliers);
+  constexpr std::size_t most_named = 10;
+  const std::size_t unnamed = forecaster.outliers.size() - std::min(most_named, forecaster.outliers.size());
+  if (unnamed > 0) {
+    forecaster.notices.push_back(
+        fmt::format("Of {} outliers and level shifts, the latest {} are named here; --format "
+                    "json lists all.",
+                    forecaster.outliers.size(), most_named));
+  }
+  for (const Outlier& outlier : std::span(forecaster.outliers).subspan(unnamed)) {
+    forecaster.notices.push_back(sentence_for(outlier, forecaster.calendar));
+  }
+}
+
+}  // namespace
+
+void combine(Forecaster& forecaster, const TransformChoice& choice, bool mend_outliers) {
+  const int period = arima_period(forecaster.periods);
+  Transform transform = choose_transform(forecaster.history(), period, choice).choice;
+  if (mend_outliers) mend(forecaster, period, transform);
+  if (!forecaster.outliers.empty()) transform = choose_transform(forecaster.history(), period, choice).choice;
+
+  const auto values = transform.apply(forecaster.values);
+  const ArimaOrder tested = choose_differences({values, forecaster.regressors, forecaster.first}, period).choice;
+  auto proposals = propose(forecaster, scales_for(forecaster, choice, transform), tested);
+  if (proposals.empty()) {
+    proposals = fallback(forecaster, transform);
+    forecaster.notices.push_back(
+        fmt::format("Fallback: the values are too few to choose a model from{}, so the forecast "
+                    "rests on their mean and on the last one.",
+                    forecaster.regressors.empty() ? "" : " or to use the regressors"));
+  }
+  forecaster.components = weigh(std::move(proposals), forecaster);
+}
+
+}  // namespace nonstat

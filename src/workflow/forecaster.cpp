@@ -1,0 +1,63 @@
+#include "nonstat/workflow/forecaster.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace nonstat {
+
+double View::season(std::int64_t slot) const {
+  double sum = 0;
+  for (const SeasonalProfile& profile : seasons) sum += profile.at(slot);
+  return sum;
+}
+
+std::vector<double> View::apply(std::span<const double> values, std::int64_t first) const {
+  if (seasons.empty()) return transform.apply(values);
+  std::vector<double> adjusted(values.begin(), values.end());
+  for (std::size_t t = 0; t < adjusted.size(); ++t) {
+    const double effect = season(first + static_cast<std::int64_t>(t));
+    adjusted[t] = multiplicative ? adjusted[t] * std::exp(-effect) : adjusted[t] - effect;
+  }
+  return transform.apply(adjusted);
+}
+
+std::string View::name() const {
+  std::vector<double> periods;
+  periods.reserve(seasons.size());
+  for (const SeasonalProfile& profile : seasons) periods.push_back(profile.period);
+  const std::string scale = transform.lambda ? transform.name() : "plain";
+  if (periods.empty()) return scale;
+  return fmt::format("{}, {} season [{:g}]", scale, multiplicative ? "divided by" : "less", fmt::join(periods, ", "));
+}
+
+double Component::weight() const {
+  double sum = 0;
+  for (const Member& member : members) sum += member.weight;
+  return sum;
+}
+
+std::vector<double> Forecaster::residuals(const Component& component) const {
+  return component.members.front().model->residuals({component.view.apply(values, first), regressors, first});
+}
+
+void note_range(Forecaster& forecaster, std::span<const double> values) {
+  for (const double value : values) {
+    forecaster.largest = std::max(forecaster.largest, value);
+    forecaster.never_negative = forecaster.never_negative && !(value < 0);
+  }
+}
+
+void keep_latest(Forecaster& forecaster, std::size_t count) {
+  std::size_t dropped = forecaster.values.size();
+  while (dropped > 0 && count > 0) count -= std::isnan(forecaster.values[--dropped]) ? 0 : 1;
+  const auto drop = [&](std::vector<double>& column) {
+    column = {column.begin() + static_cast<std::ptrdiff_t>(std::min(dropped, column.size())), column.end()};
+  };
+  drop(forecaster.values);
+  for (Regressor& regressor : forecaster.regressors) drop(regressor.values);
+  forecaster.first += static_cast<std::int64_t>(dropped);
+}
+
+}  // namespace nonstat

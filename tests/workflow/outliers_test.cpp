@@ -1,0 +1,66 @@
+#include "nonstat/workflow/outliers.hpp"
+
+#include <cmath>
+
+#include "nonstat/workflow/fit.hpp"
+#include "nonstat/workflow/forecast.hpp"
+#include "support/data.hpp"
+#include "support/dense_arima.hpp"
+
+namespace nonstat::testing {
+namespace {
+
+const FitOptions monthly{.periods = std::vector{12.0}};
+
+double next_year(const Forecaster& forecaster) { return forecast(forecaster, {.horizon = 12}).steps.point.back(); }
+
+TEST(Outliers, ASlippedDecimalPointAnywhereIsNamedAndDoesNoHarm) {
+  const Series clean{.values = load_series("air_passengers")};
+  const double expected = next_year(fit(clean, monthly));
+  for (const std::size_t slot : {0, 5, 70, 131, 142, 143}) {
+    for (const double factor : {10.0, 0.1, 1000.0}) {
+      Series slipped = clean;
+      slipped.values[slot] *= factor;
+      const Forecaster forecaster = fit(slipped, monthly);
+      ASSERT_EQ(forecaster.outliers.size(), 1U) << slot << " " << factor;
+      EXPECT_EQ(forecaster.outliers[0].slot, slot);
+      EXPECT_NEAR(next_year(forecaster) / expected, 1, 0.03) << slot << " " << factor;
+    }
+  }
+}
+
+TEST(Outliers, ARealJumpIsKept) {
+  for (const std::size_t slot : {40, 90, 97, 98}) {
+    Series series{.values = Random(slot).normals(100)};
+    for (std::size_t t = 0; t < 100; ++t) series.values[t] += t >= slot ? 65 : 50;
+    const Forecaster forecaster = fit(series, monthly);
+    ASSERT_EQ(forecaster.outliers.size(), 1U) << slot;
+    EXPECT_EQ(forecaster.outliers[0].slot, slot);
+    EXPECT_EQ(forecaster.outliers[0].kind, OutlierKind::level_shift);
+    EXPECT_NEAR(next_year(forecaster), 65, 2);
+  }
+}
+
+TEST(Outliers, AnOddLastValueLeavesBothFuturesOpen) {
+  Series series{.values = Random(1).normals(100)};
+  for (double& value : series.values) value += 50;
+  series.values.back() = 70;
+  const Forecaster forecaster = fit(series, monthly);
+  EXPECT_EQ(forecaster.outliers.back().kind, OutlierKind::undecided);
+  const Band band = forecast(forecaster, {.horizon = 3}).steps.bands[1];
+  EXPECT_LT(band.low[2], 50);
+  EXPECT_GT(band.high[2], 70);
+}
+
+TEST(Outliers, AreSeldomFoundInCleanSeries) {
+  Random random(2);
+  int alarms = 0;
+  for (int run = 0; run < 200; ++run) {
+    const auto y = draw_arima(random_arma({.p = 1, .q = 1}, random), 120, random, run % 2);
+    alarms += clean_outliers({y}, 1, {}).outliers.empty() ? 0 : 1;
+  }
+  EXPECT_LE(alarms, 4);
+}
+
+}  // namespace
+}  // namespace nonstat::testing
