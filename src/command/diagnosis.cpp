@@ -54,18 +54,18 @@ Table unit_root_table(const std::vector<UnitRootResult>& tests, const Calendar& 
 /// The conclusion and what to do next.
 std::pair<std::string, std::string> verdict_words(const UnitRootVerdict& result, const Calendar& calendar) {
   switch (result.verdict) {
-    case Verdict::stationary:
+    case Persistence::stationary:
       return {"The series is stationary about a constant mean.", "Model it as it is, without differences."};
-    case Verdict::trend_stationary:
+    case Persistence::trend_stationary:
       return {fmt::format("The series is stationary about a line of slope {:.4g} a step.", result.mean->slope),
               "Remove the line (transform --detrend 1) or estimate it (trend); do not take differences."};
-    case Verdict::broken_trend:
+    case Persistence::broken_trend:
       return {"The series is stationary about a broken trend. " + describe_break(*result.mean, calendar),
               "Model the break with a regressor, or use only the values after it; do not take differences."};
-    case Verdict::unit_root:
+    case Persistence::unit_root:
       return {"The series has a unit root: the tests together do not reject it, and KPSS rejects stationarity.",
               "Take a difference (transform --difference 1), and test again."};
-    case Verdict::undecided:
+    case Persistence::undecided:
       break;
   }
   return {"Neither a unit root nor stationarity is rejected: the series is too short or too persistent to tell.",
@@ -164,7 +164,7 @@ Record test_fields(const UnitRootVerdict& result, const Calendar& calendar) {
   auto [conclusion, advice] = verdict_words(result, calendar);
   Record fields = common_fields("unit root", result.statistic, result.p_value, "The series has a unit root.",
                                 std::move(conclusion), result.tests.front().lags);
-  const bool broken = result.verdict == Verdict::broken_trend;
+  const bool broken = result.verdict == Persistence::broken_trend;
   fields.insert(fields.end(), {{"verdict", std::string(name(result.verdict))},
                                {"break_date", broken ? Value(label(calendar, result.mean->change->slot)) : Value()},
                                {"advice", std::move(advice)},

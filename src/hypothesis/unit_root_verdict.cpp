@@ -47,17 +47,17 @@ UnitRootVerdict judge_unit_root(std::span<const double> series, const VerdictOpt
   result.p_value = combination.p_value();
   constexpr double significance = 0.05;
   if (result.p_value >= significance) {
-    result.verdict = tests.back().p_value < significance ? Verdict::unit_root : Verdict::undecided;
+    result.verdict = tests.back().p_value < significance ? Persistence::unit_root : Persistence::undecided;
     return result;
   }
 
-  result.verdict = mean.trend == Trend::linear ? Verdict::trend_stationary : Verdict::stationary;
-  if (mean.change) result.verdict = Verdict::broken_trend;
+  result.verdict = mean.trend == Trend::linear ? Persistence::trend_stationary : Persistence::stationary;
+  if (mean.change) result.verdict = Persistence::broken_trend;
   result.mean = std::move(mean);
   return result;
 }
 
-std::string_view name(Verdict verdict) {
+std::string_view name(Persistence verdict) {
   constexpr std::array<std::string_view, 5> names{"stationary", "trend-stationary", "broken trend", "unit root",
                                                   "undecided"};
   return names.at(static_cast<std::size_t>(verdict));

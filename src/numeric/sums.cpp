@@ -27,20 +27,6 @@ double dot(std::span<const double> a, std::span<const double> b) {
   return rest + sum_of(block, [&](std::size_t i) { return parts[i]; });
 }
 
-// Each addition to the total must wait for the last, so it is made once for four values.
-void accumulate_in_place(std::span<double> values) {
-  double total = 0;
-  std::size_t i = 0;
-  for (; i + 4 <= values.size(); i += 4) {
-    const double one = values[i], two = one + values[i + 1], three = two + values[i + 2], four = three + values[i + 3];
-    values[i] = total + one;
-    values[i + 1] = total + two;
-    values[i + 2] = total + three;
-    values[i + 3] = total += four;
-  }
-  for (; i < values.size(); ++i) values[i] = total += values[i];
-}
-
 std::vector<double> lagged_products(std::span<const double> x, int lags) {
   constexpr std::size_t most_direct_lags = 200;
   std::vector<double> sums(lags + 1);

@@ -111,7 +111,7 @@ void report_path(const MeanPath& path, const Calendar& calendar, std::string_vie
 
 void report_unit_root(std::span<const double> changes, std::string_view units, Diagnosis& d) {
   const auto& tests = d.unit_root->tests;
-  const bool sure = d.unit_root->verdict == Verdict::unit_root;
+  const bool sure = d.unit_root->verdict == Persistence::unit_root;
   const UnitRootResult& kpss = tests[tests.size() - (sure ? 1 : 2)];  // About a line, or about a constant.
   if (kpss.p_value >= 0.05) {
     d.notices.emplace_back("The series is too short or too persistent to tell whether it has a unit root.");
@@ -144,7 +144,7 @@ void discount_evolving_season(Diagnosis& d) {
   filter.coefficients.back() = coefficient;
   auto filtered = prediction_errors(d.adjusted, filter);
   auto verdict = attempt([&] { return judge_unit_root(filtered); });
-  if (!verdict || verdict->verdict != Verdict::stationary || verdict->p_value >= significance) return;
+  if (!verdict || verdict->verdict != Persistence::stationary || verdict->p_value >= significance) return;
   d.adjusted = std::move(filtered);
   d.unit_root = std::move(verdict);
 }
@@ -179,7 +179,7 @@ std::vector<double> find_trend_on_either_scale(const Series& series, Diagnosis& 
   auto noise = find_trend(series.calendar, d);
   if (d.unit_root && d.unit_root->mean && !d.unit_root->mean->change) return noise;
   if (const auto plain = attempt([&] { return judge_unit_root(original); });
-      plain && plain->verdict == Verdict::trend_stationary && plain->p_value < significance) {
+      plain && plain->verdict == Persistence::trend_stationary && plain->p_value < significance) {
     d.findings.resize(earlier);
     report_path(*plain->mean, series.calendar, "", d);
     return aligned_changes(d.adjusted);

@@ -123,14 +123,14 @@ TEST(UnitRoot, RefusesSeriesWithoutNoiseAndTooManyLags) {
 }
 
 TEST(Verdict, NamesEachKindOfSeries) {
-  const auto share = [](const Process& process, Verdict verdict, std::size_t n = 300) {
+  const auto share = [](const Process& process, Persistence verdict, std::size_t n = 300) {
     return rate(process, n, 60, [&](const Values& y) { return judge_unit_root(y).verdict == verdict; });
   };
-  EXPECT_GT(share(arma11(0.6), Verdict::stationary), 0.9);
-  EXPECT_GT(share(shaped(arma11(0.6), [](double u) { return 8 * u; }), Verdict::trend_stationary), 0.9);
-  EXPECT_GT(share(shaped(arma11(0.4), step(0.4, 0, 4)), Verdict::broken_trend), 0.9);
-  EXPECT_GT(share(summed(arma11(0)), Verdict::unit_root), 0.85);
-  EXPECT_GT(share(arma11(0.8), Verdict::undecided, 25), 0.4);
+  EXPECT_GT(share(arma11(0.6), Persistence::stationary), 0.9);
+  EXPECT_GT(share(shaped(arma11(0.6), [](double u) { return 8 * u; }), Persistence::trend_stationary), 0.9);
+  EXPECT_GT(share(shaped(arma11(0.4), step(0.4, 0, 4)), Persistence::broken_trend), 0.9);
+  EXPECT_GT(share(summed(arma11(0)), Persistence::unit_root), 0.85);
+  EXPECT_GT(share(arma11(0.8), Persistence::undecided, 25), 0.4);
 }
 
 }  // namespace

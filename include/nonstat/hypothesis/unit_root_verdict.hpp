@@ -9,7 +9,7 @@
 
 namespace nonstat {
 
-enum class Verdict { stationary, trend_stationary, broken_trend, unit_root, undecided };
+enum class Persistence { stationary, trend_stationary, broken_trend, unit_root, undecided };
 
 struct VerdictOptions {
   std::optional<Trend> trend = std::nullopt;  ///< Unset: each test runs about both a constant and a line.
@@ -17,7 +17,7 @@ struct VerdictOptions {
 };
 
 struct UnitRootVerdict {
-  Verdict verdict;
+  Persistence verdict;
   double statistic;  ///< The Cauchy combination of the ADF, DF-GLS and Zivot-Andrews tests.
   double p_value;    ///< For the null of a unit root.
   std::vector<UnitRootResult> tests;
@@ -30,6 +30,6 @@ struct UnitRootVerdict {
 [[nodiscard]] UnitRootVerdict judge_unit_root(std::span<const double> series, const VerdictOptions& options = {});
 
 /// "stationary", "trend-stationary", "broken trend", "unit root" or "undecided".
-[[nodiscard]] std::string_view name(Verdict verdict);
+[[nodiscard]] std::string_view name(Persistence verdict);
 
 }  // namespace nonstat
