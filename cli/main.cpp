@@ -1,1 +1,128 @@
-int main() { return 2; }
+#include <fmt/core.h>
+
+#include <csignal>
+#include <filesystem>
+#include <new>
+
+#include "command_line.hpp"
+#include "console.hpp"
+#include "nonstat/command/file_inputs.hpp"
+#include "nonstat/io/output_file.hpp"
+#include "nonstat/io/writer.hpp"
+#include "nonstat/numeric/error.hpp"
+
+namespace nonstat::cli {
+namespace {
+
+enum Status { done = 0, refused = 1, usage = 2, partly_done = 3 };
+enum class Format { table, csv, json };
+
+void stop(int signal) {
+  discard_unfinished_files();
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+void handle_signals() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    if (std::signal(signal, stop) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+  std::signal(SIGPIPE, stop);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+Format choose_format(const Request& request, bool terminal) {
+  using enum Format;
+  if (const auto format =
+          request.arguments.choice<Format>("format", {{"table", table}, {"csv", csv}, {"json", json}})) {
+    return *format;
+  }
+  const auto extension = std::filesystem::path(request.arguments.text("output").value_or("")).extension();
+  if (extension == ".json" || extension == ".JSON") return json;
+  if (extension == ".csv" || extension == ".CSV") return csv;
+  if (extension == ".xlsx")
+    throw UsageError("workbooks are not written; give --output a .csv path, which spreadsheets open");
+  return terminal || request.command->prose || extension == ".txt" ? table : csv;
+}
+
+std::string printable_lines(std::string_view text) {
+  std::string shown;
+  for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1)) {
+    (shown += printable(text.substr(0, end))) += '\n';
+  }
+  return shown + printable(text);
+}
+
+std::unique_ptr<Writer> make_writer(const Request& request, OutputFile& output, Console& console) {
+  TextSink sink = [&](std::string_view text) {
+    if (!output.is_terminal()) return output.write(text);
+    console.clear_progress();
+    output.write(printable_lines(text));
+  };
+  const Format format = choose_format(request, output.is_terminal());
+  if (format == Format::csv) return csv_writer(std::move(sink));
+  if (format == Format::json) return json_writer(std::move(sink), request.command->one_object);
+  return text_writer(std::move(sink), prose_width());
+}
+
+/// The files that the command line names for reading: the main one, and the value of every option that takes a FILE.
+std::vector<std::string> input_paths(const Request& request) {
+  std::vector<std::string> paths;
+  if (request.file) paths.push_back(*request.file);
+  for (const auto& option : request.command->options) {
+    const bool is_read = option.value == "FILE" || option.name == "from";
+    if (is_read && request.arguments.has(option.name)) paths.push_back(*request.arguments.text(option.name));
+  }
+  return paths;
+}
+
+Status execute(const Request& request, Console& console) {
+  const auto notify = [&](const std::string& notice) { console.say("note", notice); };
+  FileInputs inputs(request.file, notify);
+  OutputFile output(request.arguments.text("output").value_or("-"), input_paths(request));
+  const auto writer = make_writer(request, output, console);
+
+  std::size_t written = 0;
+  std::size_t failed = 0;
+  const auto emit = [&](Document&& document) {
+    const bool named = inputs.series_read() > 1 && !document.id.empty();
+    const std::string lead = named ? fmt::format("series \"{}\": ", document.id) : "";
+    writer->write(document);
+    for (const auto& notice : document.notices) notify(lead + notice);
+    if (!document.failure.empty()) console.say("error", lead + document.failure);
+    ++(document.failure.empty() ? written : failed);
+  };
+  const Execution execution{.threads = request.arguments.integer("threads", 1, 4096),
+                            .progress = [&](std::size_t count, std::size_t total) { console.progress(count, total); }};
+  Run run{.arguments = request.arguments, .inputs = inputs, .execution = execution, .emit = emit, .notify = notify};
+  request.command->run(run);
+
+  if (failed > 0 && written == 0) throw InputError("no series could be used");
+  writer->finish();
+  output.commit();
+  if (failed == 0) return done;
+  console.say("error", fmt::format("{} of {} series failed; the others were written", failed, failed + written));
+  return partly_done;
+}
+
+Status run_program(int argc, const char* const* argv) {
+  handle_signals();
+  Console console;
+  try {
+    const auto request = parse_command_line(argc, argv);
+    return request ? execute(*request, console) : done;
+  } catch (const UsageError& error) {
+    console.say("error", error.what());
+    return usage;
+  } catch (const std::bad_alloc&) {
+    console.say("error", "out of memory; split the input or ask for less");
+  } catch (const std::exception& error) {
+    console.say("error", error.what());
+  }
+  return refused;
+}
+
+}  // namespace
+}  // namespace nonstat::cli
+
+int main(int argc, char** argv) { return nonstat::cli::run_program(argc, argv); }

@@ -12,11 +12,10 @@ find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3)
 pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
-find_library(CSV_LIBRARY csv REQUIRED)
 
 set(NONSTAT_DEPENDENCIES
-  Boost::headers date::date Eigen3::Eigen FastFloat::fast_float fmt::fmt nlohmann_json::nlohmann_json
-  pugixml::pugixml PkgConfig::FFTW PkgConfig::LIBZIP ${CSV_LIBRARY} Threads::Threads)
+  Boost::headers date::date-tz Eigen3::Eigen FastFloat::fast_float fmt::fmt nlohmann_json::nlohmann_json
+  pugixml::pugixml PkgConfig::FFTW PkgConfig::LIBZIP Threads::Threads)
 
 find_path(LBFGSPP_INCLUDE_DIR LBFGSB.h REQUIRED)
 find_path(NANOFLANN_INCLUDE_DIR nanoflann.hpp REQUIRED)

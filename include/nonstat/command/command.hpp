@@ -28,6 +28,10 @@ class Inputs {
   virtual Panel panel(const Arguments& arguments, const PanelNeeds& needs) = 0;
   /// The input that `option` names, or the main one for "", as columns of numbers or of text.
   virtual Table table(const Arguments& arguments, std::string_view option) = 0;
+  /// False if the main input is optional and was left out.
+  [[nodiscard]] virtual bool given() const { return true; }
+  /// The files that data come from, which no output may replace.
+  [[nodiscard]] virtual std::vector<std::string> paths() const { return {}; }
 };
 
 /// One run of a command.
@@ -63,5 +67,8 @@ struct Command {
 
 /// Every command, by name.
 [[nodiscard]] const std::vector<Command>& commands();
+
+/// The options that a command has besides its own, in both front ends.
+[[nodiscard]] std::vector<Option> common_options(const Command& command);
 
 }  // namespace nonstat

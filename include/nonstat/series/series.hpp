@@ -35,6 +35,7 @@ struct Series {
 struct Panel {
   std::vector<Series> series;  ///< In the order of their first rows.
   Notices notices;             ///< What was skipped or assumed in reading.
+  Notices reading;             ///< The same in full, with the layout and the roles of the columns.
 };
 
 }  // namespace nonstat

@@ -1,0 +1,38 @@
+#pragma once
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+/// What one cell says, taken alone.
+namespace nonstat {
+
+/// A finite number as programs write it, filling the cell.
+[[nodiscard]] std::optional<double> plain_number(std::string_view text);
+
+/// A finite number as people write it: with `decimal` as its mark, and perhaps thousands marks, a currency or per cent
+/// sign, brackets for a minus, or a publisher's flag after it.
+[[nodiscard]] std::optional<double> written_number(std::string_view text, char decimal);
+
+/// Whether a number carries a flag or a sign of currency or per cent, which reading drops.
+[[nodiscard]] bool is_decorated(std::string_view text);
+
+[[nodiscard]] bool is_missing(std::string_view text, std::span<const std::string> further = {});
+
+enum class CellKind { empty, missing, number, time, clock, text };
+[[nodiscard]] CellKind kind_of(std::string_view text, std::span<const std::string> missing = {});
+
+/// Whether a cell is a number or a time, or a mistyped one, rather than a label or a note.
+[[nodiscard]] bool resembles_data(std::string_view text);
+
+/// What the name of a column says of its role. The parts of a date come in the order in which they are joined.
+enum class NameKind { other, id, value, time, step, year, quarter, month, week, day, hour, minute, second };
+[[nodiscard]] NameKind kind_of_name(std::string_view name);
+
+/// Whether `reference`, a name in any case or a number from 1, means this column.
+[[nodiscard]] bool refers_to(std::string_view reference, std::string_view name, std::size_t index);
+
+/// Whole numbers in this range are taken for years, unless their column's name says otherwise.
+constexpr bool could_be_year(double number) { return number >= 1500 && number <= 2200; }
+
+}  // namespace nonstat

@@ -1,0 +1,267 @@
+#include "io/layout.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <map>
+
+#include "io/cells.hpp"
+#include "nonstat/numeric/error.hpp"
+#include "series/ascii.hpp"
+
+namespace nonstat {
+namespace {
+
+class Survey {
+ public:
+  Survey(std::span<const HeldRow> rows, const ReadOptions& options) : rows_(rows), missing_(options.missing) {
+    std::vector<std::size_t> body;
+    for (std::size_t i = options.header_line ? after_line(*options.header_line) : 0; i < rows.size(); ++i) {
+      if (is_content(i) && std::ranges::any_of(rows[i].cells, resembles_data)) body.push_back(i);
+    }
+    // Whatever precedes the data is in the first half, and a few rows tell the kinds of the columns.
+    const std::size_t first = body.size() / 2;
+    std::map<std::size_t, std::size_t> widths;
+    for (std::size_t k = first; k < std::min(body.size(), first + 40); ++k) {
+      count_kinds(rows[body[k]]);
+      ++widths[rows[body[k]].cells.size()];
+    }
+    for (std::size_t most = 0; const auto& [width, count] : widths) {
+      if (count >= most) std::tie(width_, most) = std::pair(width, count);
+    }
+    anchor_ = first_column_of(CellKind::time);
+    if (!anchor_) anchor_ = first_column_of(CellKind::number);
+  }
+
+  [[nodiscard]] std::optional<std::size_t> anchor() const { return anchor_; }
+
+  [[nodiscard]] std::size_t after_line(std::size_t line) const {
+    return std::ranges::upper_bound(rows_, line, {}, &HeldRow::line) - rows_.begin();
+  }
+
+  [[nodiscard]] std::size_t first_data() const {
+    if (!anchor_) return std::min(next_content(0) + 1, rows_.size());
+    std::size_t first = 0;
+    while (first < rows_.size() && !is_data(first)) ++first;
+    // A title or a line of metadata can pass for data. The header still to come shows that it was none.
+    for (std::size_t i = 0; i < std::min(rows_.size(), first + 30); ++i) {
+      const bool across = is_across(i) && (i <= first || rows_[first].cells.size() < rows_[i].cells.size());
+      if (!across && !is_full_header(i)) continue;
+      if (i < first && !across && !names_the_anchor(i)) continue;
+      if (i < first || (!across && i > first + 1 && !names_the_anchor(i) && rows_[first].cells.size() >= width_)) break;
+      std::size_t later = i + 1;
+      while (later < rows_.size() && !is_data(later)) ++later;
+      return later < rows_.size() ? later : first;
+    }
+    return first;
+  }
+
+  /// The last row above the data that names the time column, or else the fullest row of the last block.
+  [[nodiscard]] std::optional<std::size_t> header(std::size_t first_data) const {
+    std::optional<std::size_t> fullest;
+    std::size_t most = 0;
+    bool block_ended = false;
+    for (std::size_t i = first_data; i-- > 0;) {
+      block_ended |= fullest && rows_[i].cells.empty();
+      if (!is_content(i) || rows_[i].cells[0].ends_with(':')) continue;
+      const std::size_t count = names_in(rows_[i]);
+      if (2 * (count + 1) <= filled_columns() || (count == 0 && filled_columns() > 1)) continue;
+      if (rows_[i].cells.size() == 1 && filled_columns() > 1) continue;
+      if (is_across(i) || names_the_anchor(i)) return i;
+      if (block_ended || count < most || (fullest && filled_columns() == 1)) continue;
+      fullest = i;
+      most = count;
+    }
+    return fullest;
+  }
+
+  /// The comment just above the data, if it has a word for each column.
+  [[nodiscard]] std::optional<std::size_t> commented_header(std::size_t first_data) const {
+    if (first_data == 0 || !is_comment(rows_[first_data - 1][0])) return std::nullopt;
+    const auto& cells = rows_[first_data - 1].cells;
+    const bool fits = cells.size() - (cells[0].size() == 1 ? 1 : 0) == width_ && width_ > 1;
+    return fits && !resembles_data(rows_[first_data - 1][*anchor_]) ? std::optional(first_data - 1) : std::nullopt;
+  }
+
+ private:
+  void count_kinds(const HeldRow& row) {
+    if (counts_.size() < row.cells.size()) counts_.resize(row.cells.size());
+    for (std::size_t j = 0; j < row.cells.size(); ++j) ++counts_[j][static_cast<int>(kind_of(row[j], missing_))];
+    filled_ = std::ranges::count_if(
+        counts_, [](const auto& count) { return std::ranges::any_of(std::span(count).subspan(1), std::identity()); });
+  }
+
+  [[nodiscard]] std::size_t filled_columns() const { return std::min(filled_, width_); }
+
+  [[nodiscard]] bool holds(std::size_t column, CellKind kind) const {
+    if (column >= counts_.size()) return false;
+    const auto count = [&](CellKind k) { return counts_[column][static_cast<int>(k)]; };
+    const int others = count(CellKind::text) + (kind == CellKind::time ? count(CellKind::number) : 0);
+    return count(kind) > 0 && count(kind) >= others;
+  }
+
+  [[nodiscard]] std::optional<std::size_t> first_column_of(CellKind kind) const {
+    for (std::size_t j = 0; j < counts_.size(); ++j) {
+      if (holds(j, kind)) return j;
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] bool is_content(std::size_t i) const { return !rows_[i].cells.empty() && !is_comment(rows_[i][0]); }
+
+  [[nodiscard]] std::size_t next_content(std::size_t i) const {
+    while (i < rows_.size() && !is_content(i)) ++i;
+    return i;
+  }
+
+  [[nodiscard]] bool is_data(std::size_t i) const {
+    if (rows_[i].cells.empty() || (is_comment(rows_[i][0]) && (anchor_ == 0 || rows_[i][0].size() == 1))) return false;
+    const std::string_view cell = rows_[i][*anchor_];
+    if (holds(*anchor_, CellKind::time)) return resembles_data(cell);
+    const CellKind kind = kind_of(cell, missing_);
+    const auto is_number = [](const auto& text) { return kind_of(text) == CellKind::number; };
+    const auto is_word = [](const auto& text) { return kind_of(text) == CellKind::text; };
+    const auto later = std::span(rows_[i].cells).subspan(std::min(*anchor_, rows_[i].cells.size()));
+    if (kind == CellKind::empty)
+      return i > 0 && std::ranges::any_of(later, is_number) && std::ranges::none_of(later, is_word);
+    return kind != CellKind::text || (is_digit(cell.front()) && is_digit(cell.back()) && resembles_data(cell));
+  }
+
+  [[nodiscard]] bool is_across(std::size_t i) const {
+    if (!is_content(i) || !anchor_ || holds(*anchor_, CellKind::time)) return false;
+    const auto& cells = rows_[i].cells;
+    if (cells.size() >= width_ && times_across(cells) > 0) return true;
+    // Steps across, or columns that are only numbered: 0, 1, 2, ... or 1, 2, 3, ... after a label.
+    const std::size_t first = *anchor_ + (rows_[i][*anchor_].empty() ? 1 : 0);
+    const std::size_t origin = rows_[i][first] == "0" ? 0 : 1;
+    bool numbered = first > 0 && cells.size() >= first + (cells[0].empty() ? 1 : 3) && i == next_content(0);
+    for (std::size_t j = first; numbered && j < cells.size(); ++j)
+      numbered = cells[j] == std::to_string(j - first + origin);
+    return numbered;
+  }
+
+  [[nodiscard]] bool names_the_anchor(std::size_t i) const {
+    if (!anchor_ || names_in(rows_[i]) + 1 < filled_columns()) return false;
+    const NameKind kind = kind_of_name(rows_[i][*anchor_]);
+    const bool labels_metadata =
+        rows_[i].cells.size() == 2 && resembles_data(rows_[i][1 - std::min<std::size_t>(*anchor_, 1)]);
+    return kind != NameKind::other && !labels_metadata;
+  }
+
+  [[nodiscard]] bool is_full_header(std::size_t i) const {
+    if (!is_content(i) || names_in(rows_[i]) + 1 < filled_columns() || rows_[i].cells.size() < width_) return false;
+    if (width_ == 1 && !names_the_anchor(i)) return false;
+    return !is_data(i) && std::ranges::none_of(rows_[i].cells, resembles_data);
+  }
+
+  /// The row's filled cells, the anchor's aside, which is often left without a name.
+  [[nodiscard]] std::size_t names_in(const HeldRow& row) const {
+    const auto filled = std::ranges::count_if(row.cells, [](const auto& cell) { return !cell.empty(); });
+    return std::min<std::size_t>(filled - (anchor_ && !row[*anchor_].empty() ? 1 : 0), counts_.size());
+  }
+
+  std::span<const HeldRow> rows_;
+  std::span<const std::string> missing_;
+  std::vector<std::array<int, 6>> counts_;  ///< For each column, by CellKind.
+  std::size_t width_ = 0;                   ///< The most common one.
+  std::size_t filled_ = 0;
+  std::optional<std::size_t> anchor_;
+};
+
+/// Whether a column can be parsed as it streams by: ids such as 007, and 1.234 where the point could be a thousands
+/// mark, have to be kept as text.
+bool is_plain(std::span<const HeldRow> data, std::size_t column, const Layout& layout, char delimiter) {
+  bool doubtful_point = false;
+  bool sure_point = delimiter != ';';
+  for (const auto& row : data) {
+    const std::string_view cell = row[column];
+    if (is_missing(cell) || is_comment(row[0]) || (layout.anchor && !resembles_data(row[*layout.anchor]))) continue;
+    const bool long_integer = cell.size() > 15 && std::ranges::all_of(cell, is_digit);
+    if (!plain_number(cell) || long_integer || (cell.size() > 1 && cell[0] == '0' && is_digit(cell[1]))) return false;
+    if (!sure_point && cell.find('.') != std::string_view::npos)
+      (written_number(cell, ',') ? doubtful_point : sure_point) = true;
+  }
+  return sure_point || !doubtful_point;
+}
+
+std::vector<std::string> names_of(const HeldRow& header, std::span<const HeldRow> data) {
+  std::vector<std::string> names = header.cells;
+  if (is_comment(header[0])) {
+    names[0] = trim(header[0].substr(1));
+    if (names[0].empty()) names.erase(names.begin());
+  }
+  // R and pandas write no name above the row labels, and blanks leave no trace of that.
+  const bool one_short = !data.empty() && data[0].cells.size() == names.size() + 1;
+  if (one_short &&
+      (header.starts.empty() ? data[0][0] == "1" && data[data.size() > 1 ? 1 : 0][0] == "2"
+                             : header.starts[0] > data[0].starts[0] + data[0][0].size() || data[0][0] == "1")) {
+    names.insert(names.begin(), "");
+  } else if (one_short && !header.starts.empty()) {
+    // A date and its time of day under one name.
+    const auto clock = std::ranges::find(data[0].cells, CellKind::clock, [](const auto& c) { return kind_of(c); });
+    if (clock != data[0].cells.end()) names.insert(names.begin() + (clock - data[0].cells.begin()), "");
+  }
+  return names;
+}
+
+}  // namespace
+
+bool is_comment(std::string_view first_cell) {
+  if (first_cell.starts_with('#'))
+    return first_cell.size() < 3 || !(is_missing(first_cell) || first_cell.ends_with('!'));
+  return first_cell == "%" || first_cell.starts_with("% ");
+}
+
+std::size_t times_across(std::span<const std::string> names) {
+  std::size_t count = 0;
+  bool only_years = true;
+  std::optional<double> later_year;
+  double direction = 0;
+  for (auto name = names.rbegin(); name != names.rend(); ++name, ++count) {
+    const auto year = name->size() == 4 ? plain_number(*name) : std::nullopt;
+    if (!year) {
+      if (kind_of(*name) != CellKind::time) break;
+      only_years = false;
+      continue;
+    }
+    const double step = later_year ? *later_year - *year : 0;
+    if (!could_be_year(*year) || (later_year && (step == 0 || std::abs(step) > 10 || step * direction < 0))) return 0;
+    direction = step;
+    later_year = year;
+  }
+  return count >= (only_years ? 3 : 2) ? count : 0;
+}
+
+Layout find_layout(std::span<const HeldRow> rows, const ReadOptions& options, char delimiter) {
+  const Survey survey(rows, options);
+  Layout layout{.anchor = survey.anchor()};
+  if (options.header_line) {
+    layout.first_data = survey.after_line(*options.header_line);
+    if (layout.first_data > 0) layout.header = layout.first_data - 1;
+    if (layout.header && rows[*layout.header].line != *options.header_line) {
+      throw InputError(fmt::format("--header has {}, but no row starts on that line", *options.header_line));
+    }
+  } else {
+    layout.first_data = survey.first_data();
+    layout.header = survey.header(layout.first_data);
+    if (!layout.header && layout.anchor) layout.header = survey.commented_header(layout.first_data);
+  }
+  const auto data = rows.subspan(layout.first_data);
+  if (layout.header) {
+    layout.names = names_of(rows[*layout.header], data);
+  } else {
+    for (const auto& row : data) {
+      const bool counts = !is_comment(row[0]) && (!layout.anchor || resembles_data(row[*layout.anchor]));
+      if (counts && row.cells.size() > layout.names.size()) layout.names.resize(row.cells.size());
+    }
+  }
+  for (std::size_t j = 0; j < layout.names.size(); ++j) {
+    const auto is_asked = [&](const auto& reference) { return refers_to(reference, layout.names[j], j); };
+    const bool is_id =
+        kind_of_name(layout.names[j]) == NameKind::id || std::ranges::any_of(options.text_columns, is_asked);
+    layout.plain.push_back(!is_id && is_plain(data, j, layout, delimiter));
+  }
+  return layout;
+}
+
+}  // namespace nonstat

@@ -1,0 +1,41 @@
+#pragma once
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/rows.hpp"
+
+namespace nonstat {
+
+/// A row that owns its cells.
+struct HeldRow {
+  explicit HeldRow(const Row& row) : cells(row.cells.begin(), row.cells.end()), starts(row.starts), line(row.line) {}
+  [[nodiscard]] Row view() const { return {{cells.begin(), cells.end()}, starts, line}; }
+  [[nodiscard]] std::string_view operator[](std::size_t column) const {
+    return column < cells.size() ? std::string_view(cells[column]) : "";
+  }
+
+  std::vector<std::string> cells;
+  std::vector<std::uint32_t> starts;
+  std::uint32_t line;
+};
+
+/// Where the table lies among the first rows of a file.
+struct Layout {
+  std::optional<std::size_t> header;
+  std::size_t first_data = 0;
+  std::vector<std::string> names;  ///< One for each column, empty where it has none.
+  std::vector<bool> plain;         ///< For each column: it holds plain numbers, so far.
+  /// The column that tells data from notes: the first with times, or else with numbers. Unset if there is none.
+  std::optional<std::size_t> anchor;
+};
+
+[[nodiscard]] bool is_comment(std::string_view first_cell);
+[[nodiscard]] Layout find_layout(std::span<const HeldRow> rows, const ReadOptions& options, char delimiter);
+
+/// How many names at the end of a header are times that run one way, as in a table with a series in each row.
+[[nodiscard]] std::size_t times_across(std::span<const std::string> names);
+
+}  // namespace nonstat
