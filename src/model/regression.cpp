@@ -55,6 +55,17 @@ std::vector<double> Regression::remove_from(std::span<const double> values, cons
   return rest;
 }
 
+std::vector<double> Regression::plus_constant(std::vector<double> errors) const {
+  if (constant_degree < 0) return errors;
+  const Regression opposite{.constant_degree = constant_degree, .coefficients = {-coefficients[0]}};
+  return opposite.remove_from(errors, opposite.design({errors}));
+}
+
+void Regression::append_to(std::vector<Coefficient>& list) const {
+  for (std::size_t j = 0; j < terms(); ++j)
+    list.push_back({term_name(j), coefficients[j], std::sqrt(covariance(j, j))});
+}
+
 void Regression::save(ModelParameters& parameters) const {
   parameters.regressors = regressors;
   parameters.numbers["constant_terms"] = {constant_degree + 1.0};

@@ -20,6 +20,7 @@ class ArimaModel final : public FittedModel {
 
   [[nodiscard]] std::vector<double> residuals(const History& history) const override;
   [[nodiscard]] Prediction predict(const History& history, int horizon) const override;
+  [[nodiscard]] std::vector<double> simulate(std::size_t length, Random& random) const override;
   [[nodiscard]] ModelParameters parameters() const override;
 
  private:

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "nonstat/numeric/random.hpp"
 #include "nonstat/series/series.hpp"
 
 namespace nonstat {
@@ -83,6 +84,8 @@ class FittedModel {
   [[nodiscard]] virtual std::vector<double> residuals(const History& history) const = 0;
   /// Throws InputError, with the position, if a regressor has no value for a step.
   [[nodiscard]] virtual Prediction predict(const History& history, int horizon) const = 0;
+  /// A new series from the model's start, with any regressors at zero. Differences start from zeros.
+  [[nodiscard]] virtual std::vector<double> simulate(std::size_t length, Random& random) const = 0;
   [[nodiscard]] virtual ModelParameters parameters() const = 0;
 
  private:

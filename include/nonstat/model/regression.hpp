@@ -25,7 +25,11 @@ struct Regression {
   [[nodiscard]] Matrix design(const History& history, int horizon = 0) const;
   /// The values less the mean, given their `design`. A gap in a regressor makes a gap.
   [[nodiscard]] std::vector<double> remove_from(std::span<const double> values, const Matrix& design) const;
+  /// The errors, from slot 0 on, plus the constant term alone.
+  [[nodiscard]] std::vector<double> plus_constant(std::vector<double> errors) const;
 
+  /// Adds the coefficients, with their names and standard errors.
+  void append_to(std::vector<Coefficient>& list) const;
   void save(ModelParameters& parameters) const;
   [[nodiscard]] static Regression restore(const ModelParameters& parameters);
 };

@@ -4,32 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "nonstat/numeric/error.hpp"
 
 namespace nonstat {
 namespace {
-
-/// The columns of the ARMA entries are differences of the gradient. The regression's own block is Gauss-Newton's,
-/// which is exact where the gradient vanishes.
-SmallMatrix hessian_at(const Likelihood& likelihood, const Optimum& optimum) {
-  const int size = likelihood.dimension();
-  const int k = likelihood.order().arma_terms();
-  SmallMatrix hessian = optimum.score.curvature;
-  Score moved;
-  for (int j = 0; j < k; ++j) {
-    Point point = optimum.point;
-    const double room = is_partial(likelihood.order(), j) ? 1 - std::abs(point[j]) : 1;
-    const double step = std::copysign(std::min(2e-5, 2e-3 * room), -point[j]);
-    point[j] += step;
-    likelihood.score(point, moved);
-    for (int i = j; i < size; ++i) {
-      hessian[i * size + j] = hessian[j * size + i] = (moved.gradient[i] - optimum.score.gradient[i]) / step;
-    }
-  }
-  return hessian;
-}
 
 /// The standard errors of the ARMA coefficients, from the covariance of the point's entries by the delta method.
 std::vector<double> arma_errors(const ArimaOrder& order, const Point& point, const Matrix& covariance) {
@@ -53,16 +32,6 @@ std::vector<double> arma_errors(const ArimaOrder& order, const Point& point, con
   return errors;
 }
 
-/// The covariance of the regression coefficients with the ARMA ones held fixed.
-Matrix regression_covariance(const Score& score, int k, int m) {
-  SmallMatrix block;
-  for (int i = k; i < k + m; ++i) {
-    for (int j = k; j < k + m; ++j) block.push_back(score.curvature[i * (k + m) + j]);
-  }
-  Matrix covariance = covariance_from(block, m);
-  return m > 0 && std::isnan(covariance(0, 0)) ? Matrix(m, m) : covariance;
-}
-
 Arma arma_at(const ArimaOrder& order, Point point) {
   to_coefficients(order, point.data());
   const Factors<const double> factors(order, point.data());
@@ -79,10 +48,7 @@ std::vector<Coefficient> named_coefficients(const Arma& arma, const Regression& 
   add("ma", arma.ma);
   add("sar", arma.seasonal_ar);
   add("sma", arma.seasonal_ma);
-  for (std::size_t j = 0; j < regression.terms(); ++j) {
-    coefficients.push_back(
-        {regression.term_name(j), regression.coefficients[j], std::sqrt(regression.covariance(j, j))});
-  }
+  regression.append_to(coefficients);
   return coefficients;
 }
 
@@ -106,12 +72,6 @@ void check_order(const ArimaOrder& order) {
   }
 }
 
-double log_likelihood_of(const RegressionSample& sample, double deviance) {
-  if (sample.unit() == 0) return std::numeric_limits<double>::infinity();
-  const auto n = static_cast<double>(sample.observations());
-  return -(deviance + n * (1 + std::log(2 * std::numbers::pi) + 2 * std::log(sample.unit()))) / 2;
-}
-
 std::shared_ptr<const ArimaModel> model_at(const Likelihood& likelihood, const Optimum& optimum,
                                            StandardErrors errors) {
   const RegressionSample& sample = likelihood.sample();
@@ -119,20 +79,12 @@ std::shared_ptr<const ArimaModel> model_at(const Likelihood& likelihood, const O
   const int k = order.arma_terms();
   const int m = likelihood.dimension() - k;
   const bool exact = sample.unit() == 0;
-  FitSummary summary{.model = order.name(),
-                     .sigma2 = optimum.score.sum_of_squares / likelihood.observations() * sample.unit() * sample.unit(),
-                     .log_likelihood = log_likelihood_of(sample, optimum.score.deviance),
-                     .observations = sample.observations(),
-                     .parameters = k + m + 1,
-                     .correlation_parameters = k,
-                     .converged = optimum.converged,
-                     .notices = sample.notices()};
-  if (!summary.converged) summary.notices.push_back(fmt::format("The fit of {} did not converge.", summary.model));
+  FitSummary summary = summary_of(order.name(), sample, optimum, k);
 
   Matrix covariance = exact ? Matrix(m, m) : regression_covariance(optimum.score, k, m);
   std::vector<double> arma_error(k, missing);
   if (errors == StandardErrors::from_hessian && !exact && k > 0) {
-    const Matrix whole = covariance_from(hessian_at(likelihood, optimum), k + m);
+    const Matrix whole = covariance_from(curvatures_at(likelihood, optimum).hessian, k + m);
     if (std::isnan(whole(0, 0))) {
       summary.notices.emplace_back(
           "The likelihood has no peak here, so the ARMA coefficients have no standard errors.");

@@ -1,16 +1,14 @@
 #pragma once
 #include <memory>
 
-#include "model/arima/maximise.hpp"
+#include "model/arima/likelihood.hpp"
+#include "model/fitting/maximise.hpp"
 #include "nonstat/model/arima.hpp"
 
 namespace nonstat {
 
 /// Throws UsageError for orders that are negative, beyond the limits, or seasonal without a period.
 void check_order(const ArimaOrder& order);
-
-/// The log-likelihood in the user's units. Infinite for an exact fit.
-[[nodiscard]] double log_likelihood_of(const RegressionSample& sample, double deviance);
 
 enum class StandardErrors {
   from_hessian,

@@ -1,17 +1,13 @@
 #include "model/arima/extrapolate.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "model/arima/fast_filter.hpp"
 #include "model/arima/gap_filter.hpp"
-#include "model/regression_sample.hpp"
-#include "nonstat/numeric/error.hpp"
+#include "model/fitting/regression_sample.hpp"
 #include "nonstat/numeric/fft.hpp"
 #include "nonstat/numeric/polynomial.hpp"
-#include "nonstat/series/fill.hpp"
 
 namespace nonstat {
 namespace {
@@ -85,52 +81,18 @@ Extrapolation without_gaps(const ArimaOrder& order, const ArmaLanes<double>& arm
   return result;
 }
 
-/// The future is a gap like any other.
-Extrapolation with_gaps(const ArimaOrder& order, const ArmaLanes<double>& arma, std::vector<double> values, int horizon,
-                        Arena& arena) {
-  const std::size_t n = values.size();
-  const std::size_t start = order.start_up();
-  values.resize(n + horizon, missing);
-  std::vector<bool> absent(values.size());
-  for (std::size_t t = 0; t < values.size(); ++t) absent[t] = std::isnan(values[t]);
-  const Gaps gaps(absent, difference_polynomial(order.d, order.seasonal_d, order.period));
-  if (!gaps.undetermined_steps().empty() && gaps.undetermined_steps().back() + start >= n) {
-    throw InputError(fmt::format("with these gaps {} cannot forecast this season, which has too few values; use fewer "
-                                 "differences",
-                                 order.name()),
-                     gaps.undetermined_steps().back() + start);
-  }
-  fill_linearly(values);
-  const double filling = values.back();
-  apply_differences(values, order);
-
-  Extrapolation result{.residuals = std::vector<double>(n, missing)};
-  GapFilter<double> filter(arma, gaps, arena);
-  for (std::size_t step = 0; step < values.size(); ++step) {
-    double variance = 0;
-    if (filter.step(values[step], variance)) result.residuals[step + start] = values[step] / std::sqrt(variance);
-    if (step % block == block - 1 && filter.settled()) filter.freeze();
-    if (step + start < n) continue;
-    result.mean.push_back(filling - values[step]);
-    result.variance.push_back(variance);
-  }
-  return result;
-}
-
 }  // namespace
 
 Extrapolation extrapolate(const ArimaOrder& order, const Arma& arma, std::vector<double> values, int horizon,
                           Wanted wanted) {
-  if (values.size() < static_cast<std::size_t>(order.start_up())) {
-    throw InputError(
-        fmt::format("{} needs {} values to start from, and has {}", order.name(), order.start_up(), values.size()));
-  }
+  require_start_up(order, values.size());
   const FlushDenormals flush;
   Arena arena;
   const ArmaShape shape(order);
   const ArmaLanes<double> lanes(shape, flat_coefficients(arma).data(), arena);
   if (std::ranges::any_of(values, [](double x) { return std::isnan(x); })) {
-    return with_gaps(order, lanes, std::move(values), horizon, arena);
+    GappedSeries series(order, std::move(values), horizon);
+    return std::move(series).run(GapFilter<double>(lanes, series.gaps(), arena));
   }
   return without_gaps(order, lanes, values, horizon, wanted, arena);
 }

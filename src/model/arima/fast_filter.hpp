@@ -16,11 +16,12 @@ namespace nonstat {
 template <class V>
 class FastFilter {
  public:
-  static constexpr bool takes_ar_residuals = true;
-
   /// A `conditional` filter takes earlier innovations as zero, where the exact one starts from their distribution.
   FastFilter(const ArmaLanes<V>& arma, bool conditional, Arena& arena)
-      : ar_degree_(conditional ? 0 : arma.shape.ar_degree()), ma_degree_(arma.shape.ma_degree()), steady_(conditional) {
+      : a_(arma.a),
+        ar_degree_(conditional ? 0 : arma.shape.ar_degree()),
+        ma_degree_(arma.shape.ma_degree()),
+        steady_(conditional) {
     const int r = arma.shape.degree();
     const int padded = r + fused_steps + 1;
     s_ = arena.zeros<V>(3 * padded);
@@ -60,6 +61,7 @@ class FastFilter {
     for (int i = 0; i < length(); ++i) c_[i] /= h_;
   }
 
+  [[nodiscard]] const V* ar() const { return a_; }
   /// The variance of the next innovation.
   [[nodiscard]] V variance() const { return h_; }
   /// How many later inputs the next innovation bears on, the weight of it in each, and the prediction of each input.
@@ -133,6 +135,7 @@ class FastFilter {
   }
 
   V h_;
+  const V* a_;
   V* s_;
   V* c_;  ///< Divided by h once steady.
   V* l_;

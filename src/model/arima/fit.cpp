@@ -2,14 +2,62 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "model/arima/estimates.hpp"
 #include "nonstat/describe/autocorrelation.hpp"
 #include "nonstat/numeric/error.hpp"
+#include "nonstat/numeric/random.hpp"
 #include "nonstat/numeric/sums.hpp"
 
 namespace nonstat {
 namespace {
+
+/// A start whose AR and MA factors share roots near the unit circle, at the angle pi `turn`.
+void start_near_cancelling(std::span<double> ar, std::span<double> ma, double turn, Random& random) {
+  for (double& partial : ar) partial = random.uniform(-0.3, 0.3);
+  for (double& partial : ma) partial = random.uniform(-0.3, 0.3);
+  const bool pair = ar.size() >= 2 && ma.size() >= 2 && turn > 0 && turn < 1;
+  if (!ar.empty() && !ma.empty()) {
+    ar[0] = (pair ? 0.98 : 0.85) * std::cos(std::numbers::pi * turn);
+    ma[0] = (pair ? 0.98 : 0.95) * std::cos(std::numbers::pi * turn);
+  }
+  if (pair) {
+    ar[1] = -0.75;
+    ma[1] = -0.9;
+  }
+  partials_to_coefficients(ma);
+  for (double& coefficient : ma) coefficient = -coefficient;
+}
+
+/// Maximises from `start`, and from further seeded starts if the model is mixed and weakly identified.
+/// Such a likelihood has several maxima, at AR and MA roots that nearly cancel.
+Optimum maximise_globally(const Likelihood& likelihood, const Point& start) {
+  const ArimaOrder& order = likelihood.order();
+  Optimum best = maximise(likelihood, start);
+  const int shared = std::max(std::min(order.p, order.q), std::min(order.seasonal_p, order.seasonal_q));
+  if (shared == 0 || likelihood.conditional()) return best;
+
+  const Matrix covariance = covariance_from(best.score.curvature, likelihood.dimension());
+  bool weak = likelihood.observations() < 200 || !best.converged;
+  for (int i = 0; i < order.arma_terms(); ++i) weak = weak || !(covariance(i, i) < 0.1 * 0.1);
+  if (!weak) return best;
+
+  Random random;
+  const int starts = shared == 1 ? 2 : 12;
+  for (int i = 0; i < starts; ++i) {
+    Point point = best.point;
+    const Factors<double> factors(order, point.data());
+    const double turn = i / (starts - 1.0);
+    if (order.p > 0 && order.q > 0) start_near_cancelling(factors.ar, factors.ma, turn, random);
+    if (order.seasonal_p > 0 && order.seasonal_q > 0) {
+      start_near_cancelling(factors.seasonal_ar, factors.seasonal_ma, turn, random);
+    }
+    const Optimum rough = maximise(likelihood, point, {.tolerance = 1e-3, .most_passes = 60});
+    if (rough.score.deviance < best.score.deviance) best = maximise(likelihood, rough.point);
+  }
+  return best;
+}
 
 Optimum yule_walker(const Likelihood& likelihood) {
   const ArimaOrder& order = likelihood.order();

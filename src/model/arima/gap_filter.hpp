@@ -3,7 +3,7 @@
 #include <cstddef>
 
 #include "model/arima/arma_lanes.hpp"
-#include "model/arima/gaps.hpp"
+#include "model/fitting/gaps.hpp"
 
 namespace nonstat {
 
@@ -14,8 +14,6 @@ namespace nonstat {
 template <class V>
 class GapFilter {
  public:
-  static constexpr bool takes_ar_residuals = false;
-
   GapFilter(const ArmaLanes<V>& arma, const Gaps& gaps, Arena& arena)
       : arma_(arma),
         gaps_(gaps),
@@ -39,16 +37,7 @@ class GapFilter {
     }
   }
 
-  /// Replaces `count` inputs by their innovations, and writes the variances of those.
-  /// A step that does not count in the likelihood gives 0 with variance 1.
-  void run(int count, V* values, V* variances) {
-    for (int t = 0; t < count; ++t) {
-      if (!step(values[t], variances[t])) {
-        values[t] = V{};
-        variances[t] = broadcast<V>(1);
-      }
-    }
-  }
+  void run(int count, V* values, V* variances) { run_steps(*this, count, values, variances); }
 
   /// Takes one input, and leaves its prediction error and variance. Tells whether it counts in the likelihood.
   bool step(V& value, V& variance) {

@@ -6,6 +6,7 @@
 #include "model/arima/estimates.hpp"
 #include "model/arima/extrapolate.hpp"
 #include "nonstat/model/arima.hpp"
+#include "nonstat/model/simulate.hpp"
 #include "nonstat/numeric/error.hpp"
 
 namespace nonstat {
@@ -42,36 +43,17 @@ std::vector<double> ArimaModel::residuals(const History& history) const {
 }
 
 Prediction ArimaModel::predict(const History& history, int horizon) const {
-  const std::size_t n = history.values.size();
-  const Matrix design = regression_.design(history, horizon);
-  const auto errors = regression_.remove_from(history.values, design);
-  Extrapolation future = extrapolate(order_, arma_, errors, horizon, Wanted::variances);
-  Prediction prediction{.mean = std::move(future.mean),
-                        .variance = std::move(future.variance),
-                        .estimation_variance = std::vector<double>(horizon),
-                        .psi = psi_weights(arma_, horizon, order_.d, order_.seasonal_d)};
-  for (double& variance : prediction.variance) variance *= summary().sigma2;
-
-  // A coefficient's error reaches the forecast through the part of its term that the filter does not foresee.
-  const std::size_t terms = regression_.terms();
-  Matrix unforeseen(terms, horizon);
-  for (std::size_t j = 0; j < terms; ++j) {
-    std::vector<double> term(n);
-    for (std::size_t t = 0; t < n; ++t) term[t] = std::isnan(errors[t]) ? missing : design(t, j);
-    const auto foreseen = extrapolate(order_, arma_, std::move(term), horizon, Wanted::means).mean;
-    for (int h = 0; h < horizon; ++h) {
-      prediction.mean[h] += regression_.coefficients[j] * design(n + h, j);
-      unforeseen(j, h) = design(n + h, j) - foreseen[h];
-    }
-  }
-  for (int h = 0; h < horizon; ++h) {
-    for (std::size_t j = 0; j < terms; ++j) {
-      for (std::size_t i = 0; i < terms; ++i) {
-        prediction.estimation_variance[h] += unforeseen(i, h) * regression_.covariance(i, j) * unforeseen(j, h);
-      }
-    }
-  }
+  Prediction prediction = predict_regression(regression_, history, horizon, summary().sigma2,
+                                             [&](std::vector<double> values, int steps, Wanted wanted) {
+                                               return extrapolate(order_, arma_, std::move(values), steps, wanted);
+                                             });
+  prediction.psi = psi_weights(arma_, horizon, order_.d, order_.seasonal_d);
   return prediction;
+}
+
+std::vector<double> ArimaModel::simulate(std::size_t length, Random& random) const {
+  const ArimaProcess errors{arma_, order_.d, order_.seasonal_d, 0, std::sqrt(summary().sigma2)};
+  return regression_.plus_constant(nonstat::simulate(errors, length, random));
 }
 
 }  // namespace nonstat

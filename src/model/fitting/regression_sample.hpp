@@ -3,7 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "model/arima/gaps.hpp"
+#include "model/fitting/gaps.hpp"
+#include "model/fitting/maximise.hpp"
 #include "nonstat/model/arma.hpp"
 #include "nonstat/model/regression.hpp"
 
@@ -50,5 +51,12 @@ class RegressionSample {
   double unit_ = 0;
   Notices notices_;
 };
+
+/// The log-likelihood in the user's units. Infinite for an exact fit.
+[[nodiscard]] double log_likelihood_of(const RegressionSample& sample, double deviance);
+
+/// All of a summary but the coefficients.
+[[nodiscard]] FitSummary summary_of(std::string model, const RegressionSample& sample, const Optimum& optimum,
+                                    int own_parameters);
 
 }  // namespace nonstat

@@ -1,4 +1,4 @@
-#include "model/arima/gaps.hpp"
+#include "model/fitting/gaps.hpp"
 
 #include <algorithm>
 

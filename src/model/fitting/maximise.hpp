@@ -1,7 +1,8 @@
 #pragma once
 #include <limits>
 
-#include "model/arima/likelihood.hpp"
+#include "model/fitting/surface.hpp"
+#include "nonstat/numeric/matrix.hpp"
 
 namespace nonstat {
 
@@ -13,20 +14,28 @@ struct Effort {
 };
 
 struct Optimum {
-  Point point;  ///< With invertible MA factors.
+  Point point;
   Score score;
   bool converged = false;
 };
 
 /// Climbs from `start` to a maximum of the likelihood, by Levenberg-Marquardt steps whose curvature is Gauss-Newton's
 /// while they gain much and BFGS's after that.
-[[nodiscard]] Optimum maximise(const Likelihood& likelihood, const Point& start, const Effort& effort = {});
+[[nodiscard]] Optimum maximise(const Surface& surface, const Point& start, const Effort& effort = {});
 
-/// The same to full precision, and from further seeded starts if the model is mixed and weakly identified.
-/// Such a likelihood has several maxima, at AR and MA roots that nearly cancel.
-[[nodiscard]] Optimum maximise_globally(const Likelihood& likelihood, const Point& start);
+struct Curvatures {
+  SmallMatrix hessian;      ///< Of the deviance.
+  Point log_squares_slope;  ///< Of the logarithm of the sum of squares.
+};
+
+/// By differences along each own parameter. The regression's own block is Gauss-Newton's, which is exact where the
+/// gradient vanishes.
+[[nodiscard]] Curvatures curvatures_at(const Surface& surface, const Optimum& optimum);
 
 /// Twice the inverse of a Hessian of the deviance: the covariance of the estimates. NaN if it is not positive.
 [[nodiscard]] Matrix covariance_from(SmallMatrix hessian, int size);
+
+/// The covariance of the last m entries, those of the regression, with the first k held fixed.
+[[nodiscard]] Matrix regression_covariance(const Score& score, int k, int m);
 
 }  // namespace nonstat

@@ -54,4 +54,15 @@ class Gaps {
   std::size_t observations_ = 0;
 };
 
+/// Replaces `count` inputs of a filter that takes gaps by their innovations, and writes the variances of those.
+/// A step that does not count in the likelihood gives 0 with variance 1.
+template <class Filter, class V>
+void run_steps(Filter& filter, int count, V* values, V* variances) {
+  for (int t = 0; t < count; ++t) {
+    if (filter.step(values[t], variances[t])) continue;
+    values[t] = V{};
+    variances[t] = V{} + 1;
+  }
+}
+
 }  // namespace nonstat

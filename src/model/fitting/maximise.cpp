@@ -1,16 +1,13 @@
-#include "model/arima/maximise.hpp"
+#include "model/fitting/maximise.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <numeric>
 
-#include "nonstat/numeric/random.hpp"
+#include "nonstat/series/series.hpp"
 
 namespace nonstat {
 namespace {
-
-constexpr double largest_partial = 1 - 1e-6;
 
 /// Factors a small matrix as L D L' in place, with 1/D on the diagonal. False unless it is positive definite.
 bool factor(double* a, int size) {
@@ -45,12 +42,12 @@ Point times(const SmallMatrix& matrix, const Point& x) {
   return product;
 }
 
-/// The damped Newton step. An entry that would go most of the way to the edge of the stationary region, or far in
+/// The damped Newton step. An entry that would go most of the way to its bound, or far in
 /// any case, is held at that limit while the others are solved for again.
-bool find_step(const ArimaOrder& order, const Point& point, const Point& gradient, const SmallMatrix& curvature,
+bool find_step(const Surface& surface, const Point& point, const Point& gradient, const SmallMatrix& curvature,
                double damping, Point& step) {
   const int size = static_cast<int>(point.size());
-  const int k = order.arma_terms();
+  const int k = surface.own_parameters();
   Point held(k, missing);
   SmallMatrix system;
   for (bool again = true; again;) {
@@ -65,9 +62,9 @@ bool find_step(const ArimaOrder& order, const Point& point, const Point& gradien
     solve(system.data(), size, step.data());
     again = false;
     for (int i = 0; i < k; ++i) {
-      const bool partial = is_partial(order, i);
-      const double limited = std::clamp(step[i], partial ? -0.8 * (largest_partial + point[i]) : -0.7,
-                                        partial ? 0.8 * (largest_partial - point[i]) : 0.7);
+      const auto [low, high] = surface.bounds(i);
+      const double limited =
+          std::clamp(step[i], std::max(-0.7, 0.8 * (low - point[i])), std::min(0.7, 0.8 * (high - point[i])));
       if (limited != step[i] && std::isnan(held[i])) {
         held[i] = limited;
         again = true;
@@ -99,47 +96,20 @@ void update_by_bfgs(SmallMatrix& curvature, const Point& step, const Point& befo
   }
 }
 
-/// Mirrors the MA factors if a root is nearer to zero than `radius`, and tells whether one was.
-bool make_invertible(const ArimaOrder& order, Point& point, double radius) {
-  const Factors<double> factors(order, point.data());
-  if (roots_beyond(factors.ma, 1, radius) && roots_beyond(factors.seasonal_ma, 1, radius)) return false;
-  reflect_roots_outside(factors.ma);
-  reflect_roots_outside(factors.seasonal_ma);
-  return true;
-}
-
-/// A start whose AR and MA factors share roots near the unit circle, at the angle pi `turn`.
-void start_near_cancelling(std::span<double> ar, std::span<double> ma, double turn, Random& random) {
-  for (double& partial : ar) partial = random.uniform(-0.3, 0.3);
-  for (double& partial : ma) partial = random.uniform(-0.3, 0.3);
-  const bool pair = ar.size() >= 2 && ma.size() >= 2 && turn > 0 && turn < 1;
-  if (!ar.empty() && !ma.empty()) {
-    ar[0] = (pair ? 0.98 : 0.85) * std::cos(std::numbers::pi * turn);
-    ma[0] = (pair ? 0.98 : 0.95) * std::cos(std::numbers::pi * turn);
-  }
-  if (pair) {
-    ar[1] = -0.75;
-    ma[1] = -0.9;
-  }
-  partials_to_coefficients(ma);
-  for (double& coefficient : ma) coefficient = -coefficient;
-}
-
 }  // namespace
 
-Optimum maximise(const Likelihood& likelihood, const Point& start, const Effort& effort) {
-  const ArimaOrder& order = likelihood.order();
-  const double n = likelihood.observations();
+Optimum maximise(const Surface& surface, const Point& start, const Effort& effort) {
+  const double n = surface.observations();
   const double tolerance = std::max(effort.tolerance, 1e-12 * n);  // The nudges limit the gradient's accuracy.
   Optimum best{.point = start};
-  likelihood.score(best.point, best.score);
+  surface.score(best.point, best.score);
   SmallMatrix curvature = best.score.curvature;
   double damping = 0.02 * n;
   Score trial;
   Point step(start.size());
   Point next(start.size());
   for (int passes = 1; passes < effort.most_passes && std::isfinite(best.score.deviance); ++passes) {
-    if (!find_step(order, best.point, best.score.gradient, curvature, damping, step)) {
+    if (!find_step(surface, best.point, best.score.gradient, curvature, damping, step)) {
       curvature = best.score.curvature;
       damping *= 10;
       continue;
@@ -153,7 +123,7 @@ Optimum maximise(const Likelihood& likelihood, const Point& start, const Effort&
     if (best.converged || best.score.deviance - 2 * promised > effort.hopeless_above) break;
 
     for (std::size_t i = 0; i < step.size(); ++i) next[i] = best.point[i] + step[i];
-    likelihood.score(next, trial);
+    surface.score(next, trial);
     const double gain = best.score.deviance - trial.deviance;
     if (gain > 0.02 * n) {
       curvature = trial.curvature;
@@ -167,41 +137,34 @@ Optimum maximise(const Likelihood& likelihood, const Point& start, const Effort&
     }
     best.point.swap(next);
     best.score = trial;
-    // Far beyond the circle the surface flattens out, and steps would crawl.
-    if (!likelihood.conditional() && make_invertible(order, best.point, 0.8)) {
-      likelihood.score(best.point, best.score);
+    if (surface.tidy(best.point, false)) {
+      surface.score(best.point, best.score);
       curvature = best.score.curvature;
     }
   }
-  if (!likelihood.conditional() && make_invertible(order, best.point, 1)) likelihood.score(best.point, best.score);
+  if (surface.tidy(best.point, true)) surface.score(best.point, best.score);
   return best;
 }
 
-Optimum maximise_globally(const Likelihood& likelihood, const Point& start) {
-  const ArimaOrder& order = likelihood.order();
-  Optimum best = maximise(likelihood, start);
-  const int shared = std::max(std::min(order.p, order.q), std::min(order.seasonal_p, order.seasonal_q));
-  if (shared == 0 || likelihood.conditional()) return best;
-
-  const Matrix covariance = covariance_from(best.score.curvature, likelihood.dimension());
-  bool weak = likelihood.observations() < 200 || !best.converged;
-  for (int i = 0; i < order.arma_terms(); ++i) weak = weak || !(covariance(i, i) < 0.1 * 0.1);
-  if (!weak) return best;
-
-  Random random;
-  const int starts = shared == 1 ? 2 : 12;
-  for (int i = 0; i < starts; ++i) {
-    Point point = best.point;
-    const Factors<double> factors(order, point.data());
-    const double turn = i / (starts - 1.0);
-    if (order.p > 0 && order.q > 0) start_near_cancelling(factors.ar, factors.ma, turn, random);
-    if (order.seasonal_p > 0 && order.seasonal_q > 0) {
-      start_near_cancelling(factors.seasonal_ar, factors.seasonal_ma, turn, random);
+Curvatures curvatures_at(const Surface& surface, const Optimum& optimum) {
+  const std::size_t size = optimum.point.size();
+  Curvatures result{optimum.score.curvature, Point(size)};
+  Score moved;
+  for (int j = 0; j < surface.own_parameters(); ++j) {
+    Point point = optimum.point;
+    const auto [low, high] = surface.bounds(j);
+    const double below = point[j] - low;
+    const double above = high - point[j];
+    const double step = std::min(2e-5, 2e-3 * std::min(below, above)) * (below > above ? -1 : 1);
+    point[j] += step;
+    surface.score(point, moved);
+    result.log_squares_slope[j] = std::log(moved.sum_of_squares / optimum.score.sum_of_squares) / step;
+    for (std::size_t i = j; i < size; ++i) {
+      result.hessian[i * size + j] = result.hessian[j * size + i] =
+          std::isfinite(moved.deviance) ? (moved.gradient[i] - optimum.score.gradient[i]) / step : missing;
     }
-    const Optimum rough = maximise(likelihood, point, {.tolerance = 1e-3, .most_passes = 60});
-    if (rough.score.deviance < best.score.deviance) best = maximise(likelihood, rough.point);
   }
-  return best;
+  return result;
 }
 
 Matrix covariance_from(SmallMatrix hessian, int size) {
@@ -212,6 +175,15 @@ Matrix covariance_from(SmallMatrix hessian, int size) {
     solve(hessian.data(), size, covariance.column(j).data());
   }
   return covariance;
+}
+
+Matrix regression_covariance(const Score& score, int k, int m) {
+  SmallMatrix block;
+  for (int i = k; i < k + m; ++i) {
+    for (int j = k; j < k + m; ++j) block.push_back(score.curvature[i * (k + m) + j]);
+  }
+  Matrix covariance = covariance_from(block, m);
+  return m > 0 && std::isnan(covariance(0, 0)) ? Matrix(m, m) : covariance;
 }
 
 }  // namespace nonstat

@@ -1,9 +1,10 @@
-#include "model/regression_sample.hpp"
+#include "model/fitting/regression_sample.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "nonstat/numeric/error.hpp"
 #include "nonstat/numeric/sums.hpp"
@@ -170,6 +171,26 @@ Regression RegressionSample::regression(std::span<const double> coefficients, co
     result.covariance = std::move(transposed);
   }
   return result;
+}
+
+double log_likelihood_of(const RegressionSample& sample, double deviance) {
+  if (sample.unit() == 0) return std::numeric_limits<double>::infinity();
+  const auto n = static_cast<double>(sample.observations());
+  return -(deviance + n * (1 + std::log(2 * std::numbers::pi) + 2 * std::log(sample.unit()))) / 2;
+}
+
+FitSummary summary_of(std::string model, const RegressionSample& sample, const Optimum& optimum, int own_parameters) {
+  const auto n = static_cast<double>(sample.observations());
+  FitSummary summary{.model = std::move(model),
+                     .sigma2 = optimum.score.sum_of_squares / n * sample.unit() * sample.unit(),
+                     .log_likelihood = log_likelihood_of(sample, optimum.score.deviance),
+                     .observations = sample.observations(),
+                     .parameters = own_parameters + static_cast<int>(sample.terms().size()) + 1,
+                     .correlation_parameters = own_parameters,
+                     .converged = optimum.converged,
+                     .notices = sample.notices()};
+  if (!summary.converged) summary.notices.push_back(fmt::format("The fit of {} did not converge.", summary.model));
+  return summary;
 }
 
 }  // namespace nonstat
