@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "nonstat/model/arima.hpp"
+#include "nonstat/model/local.hpp"
 #include "nonstat/numeric/error.hpp"
 
 namespace nonstat {
@@ -42,6 +43,7 @@ std::vector<int> ModelParameters::integers(const std::string& name, std::size_t 
 
 ModelPointer restore_model(FitSummary summary, const ModelParameters& parameters) {
   if (parameters.family == "arima") return std::make_shared<ArimaModel>(std::move(summary), parameters);
+  if (parameters.family == "local") return std::make_shared<LocalModel>(std::move(summary), parameters);
   throw InputError(fmt::format("there is no model family called \"{}\"", parameters.family));
 }
 

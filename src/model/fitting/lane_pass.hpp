@@ -146,7 +146,7 @@ class LanePass {
       inverse[t] = h > 0 ? 1 / h : missing;
       determinant *= h;
     }
-    if (determinant > 1e50) log_determinant_ += std::log(std::exchange(determinant, 1));
+    if (determinant > 1e20 || determinant < 1e-20) log_determinant_ += std::log(std::exchange(determinant, 1));
     determinant_ = determinant;
 
     for (int group = 0; group < groups_; ++group) {
