@@ -1,0 +1,137 @@
+#pragma once
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "numeric/lane_kernel.hpp"
+
+namespace nonstat {
+
+/// One non-zero entry of a transition matrix.
+struct Entry {
+  int row;
+  int column;
+  double value;
+};
+
+/// Algebra on vectors and square matrices of one small size, with each row padded to whole vectors of lanes.
+/// `fixed_blocks`, if not 0, is their number, which unrolls every loop along a row.
+template <class V, int fixed_blocks>
+class Rows {
+ public:
+  Rows(int size, Arena& arena)
+      : size_(size),
+        blocks_((size + width_of<V> - 1) / width_of<V>),
+        arena_(arena),
+        work_(matrix()),
+        turned_(matrix()) {}
+
+  [[nodiscard]] int blocks() const { return fixed_blocks > 0 ? fixed_blocks : blocks_; }
+  V* vector() { return arena_.zeros<V>(blocks()); }
+  V* matrix() { return arena_.zeros<V>(static_cast<std::size_t>(size_) * blocks()); }
+  V* row(V* a, int i) const { return a + i * blocks(); }
+  double& at(V* a, int i, int j) const { return scalars(row(a, i))[j]; }
+
+  /// Between padded rows and packed ones.
+  void load(V* a, const double* from, int rows) const {
+    for (int i = 0; i < rows; ++i) {
+      for (int b = 0; b < blocks(); ++b) {
+        V lanes{};
+        for (int lane = 0, j = b * width_of<V>; lane < width_of<V>; ++lane, ++j)
+          lanes[lane] = j < size_ ? from[i * size_ + j] : 0;
+        row(a, i)[b] = lanes;
+      }
+    }
+  }
+  void store(double* to, V* a, int rows) const {
+    for (int i = 0; i < rows; ++i) {
+      for (int j = 0; j < blocks() * width_of<V>; ++j) {
+        if (j < size_) to[i * size_ + j] = at(a, i, j);
+      }
+    }
+  }
+
+  void add(V* x, double factor, const V* y) const {
+    for (int b = 0; b < blocks(); ++b) x[b] += factor * y[b];
+  }
+  void assign(V* x, double factor, const V* y) const {
+    for (int b = 0; b < blocks(); ++b) x[b] = factor * y[b];
+  }
+  double dot(V* x, V* y) const {
+    double sum = 0;
+    for (int i = 0; i < size_; ++i) sum += scalars(x)[i] * scalars(y)[i];
+    return sum;
+  }
+  /// out = A'x
+  void multiply(V* out, V* a, V* x) const {
+    for (int b = 0; b < blocks(); ++b) {
+      V sum{};
+      for (int i = 0; i < size_; ++i) sum += scalars(x)[i] * row(a, i)[b];
+      out[b] = sum;
+    }
+  }
+  /// A += factor x y'
+  void add_outer(V* a, double factor, V* x, const V* y) const {
+    for (int i = 0; i < size_; ++i) add(row(a, i), factor * scalars(x)[i], y);
+  }
+  /// A += c z z' - z u' - u z'
+  void add_around(V* a, V* z, V* u, double c) const {
+    for (int i = 0; i < size_; ++i) {
+      const double zi = scalars(z)[i];
+      const double ui = c * zi - scalars(u)[i];
+      for (int b = 0; b < blocks(); ++b) row(a, i)[b] += ui * z[b] - zi * u[b];
+    }
+  }
+  /// out -= A N B
+  void subtract_product(V* out, V* a, V* n, V* b) const {
+    for (int i = 0; i < size_; ++i) multiply(row(work_, i), n, row(a, i));
+    for (int i = 0; i < size_; ++i) {
+      multiply(row(turned_, i), b, row(work_, i));
+      add(row(out, i), -1, row(turned_, i));
+    }
+  }
+
+  /// x = T x, for entries that are in the order of their rows.
+  void transform(V* x, std::span<const Entry> entries) const {
+    assign(work_, 1, x);
+    for (int i = 0, k = 0; i < size_; ++i) {
+      double sum = 0;
+      for (; k < static_cast<int>(entries.size()) && entries[k].row == i; ++k)
+        sum += entries[k].value * scalars(work_)[entries[k].column];
+      scalars(x)[i] = sum;
+    }
+  }
+  /// A = T A T', for a symmetric A.
+  void sandwich(V* a, std::span<const Entry> entries) const {
+    times_rows(work_, entries, a);
+    for (int i = 0; i < size_; ++i) {
+      for (int b = 0; b < blocks(); ++b) {
+        V lanes{};
+        for (int lane = 0, j = b * width_of<V>; lane < width_of<V>; ++lane, ++j)
+          lanes[lane] = j < size_ ? at(work_, j, i) : 0;
+        row(turned_, i)[b] = lanes;
+      }
+    }
+    times_rows(a, entries, turned_);
+  }
+
+ private:
+  void times_rows(V* out, std::span<const Entry> entries, V* a) const {
+    for (int b = 0; b < blocks(); ++b) {
+      for (int i = 0, k = 0; i < size_; ++i) {
+        V sum{};
+        for (; k < static_cast<int>(entries.size()) && entries[k].row == i; ++k)
+          sum += entries[k].value * row(a, entries[k].column)[b];
+        row(out, i)[b] = sum;
+      }
+    }
+  }
+
+  int size_;
+  int blocks_;
+  Arena& arena_;
+  V* work_;
+  V* turned_;
+};
+
+}  // namespace nonstat
