@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "series/ascii.hpp"
+#include "series/civil.hpp"
 #include "series/time_text.hpp"
 
 namespace nonstat {
@@ -151,6 +152,15 @@ NameKind kind_of_name(std::string_view name) {
   std::erase_if(key, [](char c) { return c == ' ' || c == '_' || c == '-' || c == '.'; });
   const auto* found = std::ranges::find_if(names, [&](const auto& entry) { return is_one_of(key, entry.second); });
   return found == names.end() ? NameKind::other : found->first;
+}
+
+std::optional<std::int64_t> serial_wall(double serial) {
+  if (!(serial > -690'000 && serial < 2'958'465)) return std::nullopt;
+  // Day 1 is 1900-01-01, and Excel counts a 29 February 1900. Only other programs write earlier days, and do not.
+  const double seconds = (serial - (serial >= 1 && serial < 60 ? 25568 : 25569)) * 86400;
+  // A column filled by adding 1/24 drifts off the whole second.
+  const bool whole = std::abs(seconds - std::round(seconds)) < 0.0095;
+  return 1000 * std::llround(1000 * (whole ? std::round(seconds) : seconds));
 }
 
 bool refers_to(std::string_view reference, std::string_view name, std::size_t index) {

@@ -1,4 +1,5 @@
 #pragma once
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -31,6 +32,9 @@ enum class NameKind { other, id, value, time, step, year, quarter, month, week, 
 
 /// Whether `reference`, a name in any case or a number from 1, means this column.
 [[nodiscard]] bool refers_to(std::string_view reference, std::string_view name, std::size_t index);
+
+/// The wall-clock time of a spreadsheet's serial date, if it lies in the calendar.
+[[nodiscard]] std::optional<std::int64_t> serial_wall(double serial);
 
 /// Whole numbers in this range are taken for years, unless their column's name says otherwise.
 constexpr bool could_be_year(double number) { return number >= 1500 && number <= 2200; }

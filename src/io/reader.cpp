@@ -42,7 +42,6 @@ void require_text(std::string_view head) {
   const auto refuse = [](const char* message) { throw InputError(message); };
   if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff"))
     refuse("the file is not UTF-8; give --encoding UTF-16");
-  if (head.starts_with(zip_signature)) refuse("the file is a workbook or an archive; save its table as CSV");
   if (head.starts_with("\x1f\x8b")) refuse("the file is compressed; pipe it in: zcat FILE | nonstat COMMAND -");
   if (head.starts_with("\xd0\xcf\x11\xe0")) refuse("the file is an old or locked workbook; save it as xlsx or CSV");
   if (head.find('\0') != std::string_view::npos) {
@@ -75,6 +74,7 @@ Frame read_text(std::string_view head, ByteSource rest, std::size_t size, const 
 }  // namespace
 
 Frame parse_frame(std::string_view bytes, const ReadOptions& options) {
+  if (bytes.starts_with(zip_signature)) return read_workbook(bytes, options);
   if (options.encoding) return read_text(to_utf8(bytes, *options.encoding), nullptr, 0, options);
   return read_text(bytes, nullptr, bytes.size(), options);
 }

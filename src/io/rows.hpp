@@ -41,6 +41,9 @@ inline constexpr char no_delimiter = '\n';
 /// The delimiter that makes most of the cells in `head` readable.
 [[nodiscard]] char find_delimiter(std::string_view head);
 
+[[nodiscard]] Frame read_workbook(std::string_view bytes, const ReadOptions& options);
+
+/// `delimiter` is 0 for a workbook.
 [[nodiscard]] Frame build_frame(RowSource& rows, const ReadOptions& options, char delimiter);
 
 }  // namespace nonstat

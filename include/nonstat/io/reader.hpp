@@ -12,6 +12,7 @@ namespace nonstat {
 
 inline constexpr std::size_t longest_line = std::size_t{32} << 20;
 inline constexpr std::size_t most_columns = 250'000;
+inline constexpr std::size_t largest_unzipped = std::size_t{512} << 20;
 inline constexpr std::size_t most_rows = 2'000'000'000;
 
 struct ReadOptions {
