@@ -162,12 +162,11 @@ class DatePart {
     codes_ = texts->codes;
     for (std::size_t code = 0; code < texts->words->size(); ++code) {
       const std::string_view word = (*texts->words)[code];
-      std::optional<double> part = month_number(word);
-      if (const auto clock = scan_clock(word)) part = static_cast<double>(*clock);
-      if (!part && !word.empty()) part = plain_number(word.substr(is_letter(word[0]) ? 1 : 0));
-      if (scan_clock(word)) kind_ = NameKind::time;
-      if (part && word.size() == 2 && to_lower(word[0]) == 'q') kind_ = NameKind::quarter;
-      parts_.push_back(part.value_or(missing));
+      double part = plain_number(word.substr(!word.empty() && is_letter(word[0]) ? 1 : 0)).value_or(missing);
+      if (const auto month = month_number(word)) part = *month;
+      if (const auto clock = scan_clock(word)) std::tie(part, kind_) = std::pair(*clock, NameKind::time);
+      if (!std::isnan(part) && word.size() == 2 && to_lower(word[0]) == 'q') kind_ = NameKind::quarter;
+      parts_.push_back(part);
     }
   }
 

@@ -91,7 +91,8 @@ struct Workbook {
     for (Elements all(archive, workbook_part, "sheet"); const auto sheet = all.next();) {
       const std::string_view state = sheet.attribute("state").as_string("visible");
       if (sheets.size() == most_sheets) refuse_damaged("it has too many sheets");
-      sheets.push_back({sheet.attribute("name").value(), parts[attribute_named(sheet, "id").value()], state != "visible"});
+      sheets.push_back(
+          {sheet.attribute("name").value(), parts[attribute_named(sheet, "id").value()], state != "visible"});
     }
   }
 
@@ -99,7 +100,8 @@ struct Workbook {
     std::map<unsigned, Style> custom;
     Elements formats(archive, "xl/styles.xml", "numFmts");
     for (const auto format : formats.next().children()) {
-      if (const auto id = format.attribute("numFmtId")) custom[id.as_uint()] = style_of(format.attribute("formatCode").value());
+      if (const auto id = format.attribute("numFmtId"))
+        custom[id.as_uint()] = style_of(format.attribute("formatCode").value());
     }
     Elements cell_formats(archive, "xl/styles.xml", "cellXfs");
     for (const auto format : cell_formats.next().children()) {
@@ -225,7 +227,8 @@ Sheet choose_sheet(Workbook& book, const std::optional<std::string>& wanted) {
   for (const auto& sheet : sheets) {
     if (sheets.size() > 1 && !sheet.hidden && has_data(book, sheet)) filled.push_back(sheet);
   }
-  if (filled.size() > 1) throw InputError(fmt::format("sheets {} hold data; choose one with --sheet", names_of(filled)));
+  if (filled.size() > 1)
+    throw InputError(fmt::format("sheets {} hold data; choose one with --sheet", names_of(filled)));
   return filled.empty() ? sheets[0] : filled[0];
 }
 

@@ -16,8 +16,8 @@ constexpr std::size_t piece_size = 1 << 16;
 constexpr std::size_t largest_element = std::size_t{16} << 20;
 
 [[noreturn]] void refuse_size() {
-  throw InputError(
-      fmt::format("the workbook unzips to more than the limit of {} MB; save the sheet as CSV", largest_unzipped >> 20));
+  throw InputError(fmt::format("the workbook unzips to more than the limit of {} MB; save the sheet as CSV",
+                               largest_unzipped >> 20));
 }
 
 /// Whether the tag whose name starts at `at` is called `name`.
