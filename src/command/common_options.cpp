@@ -27,7 +27,7 @@ std::vector<Option> common_options(const Command& command) {
   };
   const bool reads = command.input != InputKind::none;
   const bool series = command.input == InputKind::series;
-  add(reads, {{"time", "COLUMN", "The times, by name or number from 1; year,month joins columns"},
+  add(reads, {{"time", "COLUMN", "The times, by name or number from 1; year,month joins columns; none counts rows"},
               {"value", "COLUMN", "The values; a list gives a series for each"}});
   add(series, {{"id", "COLUMN", "What tells the series of a long table apart; a list is joined"},
                {"regressors", "A,B", "Columns that explain the values; their future rows have an empty value"}});
@@ -35,7 +35,7 @@ std::vector<Option> common_options(const Command& command) {
       {{"period", "N[,N]", "Seasonal periods in steps; 1 means none. Default: from the dates and the data"}});
   add(series, {{"resample", "STEP", "Put the rows on a grid: hourly, daily, weekly, monthly, 15min, ..., or a number"},
                {"aggregate", "mean|sum|last", "How --resample combines the rows of one step. Default: mean"},
-               {"dates", "ORDER", "day-first or month-first, for dates such as 01/02/2024"},
+               {"dates", "ORDER", "day-first, month-first or year-first, for dates such as 01/02/03"},
                {"time-zone", "NAME", "The local clock of the series, such as Europe/Berlin"},
                {"block", "FREQUENCY", "yearly, quarterly or monthly, where one column mixes them"}});
   add(reads, {{"missing", "TEXT", "Further markers of a missing value; none keeps numbers such as -999"},
@@ -58,8 +58,9 @@ PanelOptions panel_options(const Arguments& arguments, const PanelNeeds& needs) 
       .regressors = arguments.texts("regressors"),
       .missing = missing_markers(arguments),
       .decimal = arguments.choice<char>("decimal", {{"point", '.'}, {"comma", ','}, {".", '.'}, {",", ','}}),
-      .date_order = arguments.choice<DateOrder>(
-          "dates", {{"day-first", DateOrder::day_first}, {"month-first", DateOrder::month_first}}),
+      .date_order = arguments.choice<DateOrder>("dates", {{"day-first", DateOrder::day_first},
+                                                          {"month-first", DateOrder::month_first},
+                                                          {"year-first", DateOrder::year_first}}),
       .time_zone = arguments.text("time-zone"),
       .block_months = arguments.choice<int>("block", {{"yearly", 12}, {"quarterly", 3}, {"monthly", 1}}),
       .resample = arguments.text("resample"),

@@ -93,9 +93,11 @@ std::optional<double> written_number(std::string_view text, char decimal) {
   std::string plain = negative ? "-" : "";
   if (!take_whole_part(text, decimal, plain)) return std::nullopt;
   if (take_first(text, {{&decimal, 1}})) take_digits(text, plain += '.');
-  if (text.size() > 1 && to_lower(text.front()) == 'e' && is_digit(text.back())) {
-    return plain_number(plain += text);
+  const bool fortran = text.size() > 2 && text[0] == 'D' && (text[1] == '+' || text[1] == '-');
+  if (text.size() > 1 && (to_lower(text.front()) == 'e' || fortran) && is_digit(text.back())) {
+    return plain_number((plain += 'e') += text.substr(1));
   }
+  if (const auto size = text == "-" && !negative ? plain_number(plain) : std::nullopt) return -*size;
   std::string_view rest = text;
   skip_spaces(rest);
   if (take_first(rest, currencies) || take_first(rest, {"%"})) text = rest;
@@ -103,7 +105,7 @@ std::optional<double> written_number(std::string_view text, char decimal) {
 }
 
 bool is_decorated(std::string_view text) {
-  return !text.empty() && (!(is_digit(text.back()) || text.back() == '.') ||
+  return !text.empty() && (!(is_digit(text.back()) || text.back() == '.' || text.back() == '-') ||
                            std::ranges::any_of(currencies, [&](auto c) { return text.find(c) != text.npos; }));
 }
 
@@ -143,7 +145,7 @@ NameKind kind_of_name(std::string_view name) {
       {NameKind::quarter, "quarter qtr quartal"},
       {NameKind::month, "month mon mo mm monat mois mes"},
       {NameKind::week, "week wk woche"},
-      {NameKind::day, "day dy dd tag jour"},
+      {NameKind::day, "day dy dd doy tag jour"},
       {NameKind::hour, "hour hr hh"},
       {NameKind::minute, "minute"},
       {NameKind::second, "second"},
@@ -161,6 +163,21 @@ std::optional<std::int64_t> serial_wall(double serial) {
   // A column filled by adding 1/24 drifts off the whole second.
   const bool whole = std::abs(seconds - std::round(seconds)) < 0.0095;
   return 1000 * std::llround(1000 * (whole ? std::round(seconds) : seconds));
+}
+
+std::string_view time_in_name(std::string_view name) {
+  if (kind_of(name) == CellKind::time) return name;
+  const std::size_t start = name.find_first_not_of("XYRFyr_");
+  if (start > 3) return {};
+  const std::string_view year = name.substr(start, 4);
+  const std::string_view rest = name.substr(start + year.size());
+  const bool fits = year.size() == 4 && std::ranges::all_of(year, is_digit) && could_be_year(*plain_number(year));
+  return fits && (is_flag(rest) || rest.starts_with(" [YR")) ? year : std::string_view();
+}
+
+bool is_summary(std::string_view label) {
+  const std::string word = to_lower(label.substr(0, label.find_first_of(" :(")));
+  return is_one_of(word, "total totals grand sum mean average avg annual ytd summe gesamt insgesamt");
 }
 
 bool refers_to(std::string_view reference, std::string_view name, std::size_t index) {

@@ -30,6 +30,12 @@ enum class CellKind { empty, missing, number, time, clock, text };
 enum class NameKind { other, id, value, time, step, year, quarter, month, week, day, hour, minute, second };
 [[nodiscard]] NameKind kind_of_name(std::string_view name);
 
+/// The time that heads a column, as in 2020-01, X2020, 2020* or 2020 [YR2020]; or empty.
+[[nodiscard]] std::string_view time_in_name(std::string_view name);
+
+/// Whether a label such as "Total 2020" heads a row or column that sums up the others.
+[[nodiscard]] bool is_summary(std::string_view label);
+
 /// Whether `reference`, a name in any case or a number from 1, means this column.
 [[nodiscard]] bool refers_to(std::string_view reference, std::string_view name, std::size_t index);
 

@@ -42,10 +42,13 @@ std::string scalar_text(const Value& value) {
   return text;
 }
 
+/// Numbers and single words are set apart by spaces, and phrases by semicolons.
 template <class Items>
 std::string join(const Items& items) {
+  const auto is_phrase = [](const Value& item) { return scalar_text(item).find(' ') != std::string::npos; };
+  const std::string_view between = std::ranges::any_of(items, is_phrase) ? "; " : " ";
   std::string text;
-  for (const auto& item : items) text += (text.empty() ? "" : " ") + scalar_text(item);
+  for (const auto& item : items) (text += text.empty() ? "" : between) += scalar_text(item);
   return text;
 }
 

@@ -111,7 +111,11 @@ class DelimitedRows : public RowSource {
       }
     }
     const char* end = end_of_cell(at);
-    row.cells.push_back(trim({at, end}));
+    std::string_view cell = trim({at, end});
+    // Exports write ="007" to keep a cell from a spreadsheet's conversions.
+    if (*at == '=' && cell.size() > 2 && cell[1] == '"' && cell.find('"', 2) == cell.size() - 1)
+      cell = cell.substr(2, cell.size() - 3);
+    row.cells.push_back(cell);
     return end;
   }
 

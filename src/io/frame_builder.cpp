@@ -68,6 +68,9 @@ class FrameBuilder {
       note_spans(head[*layout_.header].view());
       frame_.details.push_back(fmt::format("the header is line {}", head[*layout_.header].line));
     }
+    for (std::size_t i = layout_.first_data; i < head.size() && spans_.empty(); ++i) {
+      if (!is_comment(head[i][0])) note_spans(head[i].view());
+    }
     for (const auto& held : head.subspan(layout_.first_data)) {
       Row row = held.view();
       add(row);
@@ -100,11 +103,17 @@ class FrameBuilder {
   }
 
   Frame finish() {
+    if (!doubtful_.empty() && continues_data(doubtful_[0])) {
+      append(doubtful_[0].view());
+      doubtful_.erase(doubtful_.begin());
+    }
     for (const auto& row : doubtful_) skip(row.view(), below_);
     if (frame_.rows == 0) throw InputError("there are no rows of data");
     for (std::size_t j = 0; j < columns_.size(); ++j) frame_.columns.push_back(columns_[j].finish(layout_.names[j]));
-    const auto say = [&](std::size_t count, std::string_view noun, std::string_view where) {
-      if (count > 0) frame_.assumptions.push_back(fmt::format("skipped {}{}", counted(count, noun), where));
+    const auto say = [&](const Skipped& rows, std::string_view noun, std::string_view where) {
+      if (rows.count == 0) return;
+      const std::string text = rows.count == 1 ? fmt::format(" ({})", rows.first) : "";
+      frame_.assumptions.push_back(fmt::format("skipped {}{}{}", counted(rows.count, noun), where, text));
     };
     say(comments_, "comment line", "");
     say(above_, "row", " above the data");
@@ -115,18 +124,34 @@ class FrameBuilder {
   }
 
  private:
-  /// Where there are no times, a row whose first number is absent is still data if it has another.
+  struct Skipped {
+    std::size_t count = 0;
+    std::string first;
+  };
+
+  /// A row whose first number is absent is still data if it has another, or if a month follows the absent year.
   [[nodiscard]] bool has_values(const Row& row) const {
-    if (layout_.anchor == 0 || !layout_.plain[std::min(*layout_.anchor, columns_.size() - 1)]) return false;
-    return *layout_.anchor < row.cells.size() && row.cells[*layout_.anchor].empty() && plain_number(row.cells.back());
+    const std::size_t anchor = *layout_.anchor;
+    if (anchor + 1 >= std::min(row.cells.size(), columns_.size()) || !row.cells[anchor].empty()) return false;
+    const bool part_follows = kind_of_name(layout_.names[anchor + 1]) > NameKind::year;
+    if (part_follows) return !row.cells[anchor + 1].empty() && !is_summary(row.cells[anchor + 1]);
+    return anchor > 0 && layout_.plain[anchor] && plain_number(row.cells.back());
   }
 
-  void skip(const Row& row, std::size_t& count) {
+  /// A last row such as "Apirl 2020,4" is a mistyped one, to be refused, and no footer.
+  [[nodiscard]] bool continues_data(const HeldRow& row) const {
+    const std::string_view anchor = row[layout_.anchor.value_or(0)];
+    return frame_.rows > 0 && row.line == frame_.lines[frame_.rows - 1] + 1 && row.cells.size() > 1 &&
+           row.cells.size() == columns_.size() && kind_of(row.cells.back()) == CellKind::number &&
+           anchor.size() <= 20 && std::ranges::count_if(anchor, is_digit) >= 2 && !is_summary(anchor);
+  }
+
+  void skip(const Row& row, Skipped& skipped) {
     if (row.cells.empty()) return;
-    ++count;
-    if (frame_.details.size() >= most_details) return;
+    if (++skipped.count > 1 && frame_.details.size() >= most_details) return;
     std::string text;
     for (const auto cell : row.cells) (text += text.empty() ? "" : " ") += cell.substr(0, 100);
+    if (skipped.count == 1) skipped.first = quote(text);
     frame_.details.push_back(fmt::format("skipped line {}: {}", row.line, quote(text)));
   }
 
@@ -184,10 +209,10 @@ class FrameBuilder {
   std::vector<HeldRow> doubtful_;
   std::vector<std::pair<std::size_t, std::size_t>> spans_;
   std::size_t written_ = 0;
-  std::size_t comments_ = 0;
-  std::size_t above_ = 0;
-  std::size_t repeats_ = 0;
-  std::size_t below_ = 0;
+  Skipped comments_;
+  Skipped above_;
+  Skipped repeats_;
+  Skipped below_;
 };
 
 /// Enough rows to see past titles and metadata.

@@ -117,7 +117,7 @@ class Survey {
   [[nodiscard]] bool is_data(std::size_t i) const {
     if (rows_[i].cells.empty() || (is_comment(rows_[i][0]) && (anchor_ == 0 || rows_[i][0].size() == 1))) return false;
     const std::string_view cell = rows_[i][*anchor_];
-    if (holds(*anchor_, CellKind::time)) return resembles_data(cell);
+    if (holds(*anchor_, CellKind::time)) return cell.size() >= 4 && resembles_data(cell);
     const CellKind kind = kind_of(cell, missing_);
     const auto is_number = [](const auto& text) { return kind_of(text) == CellKind::number; };
     const auto is_word = [](const auto& text) { return kind_of(text) == CellKind::text; };
@@ -130,7 +130,7 @@ class Survey {
   [[nodiscard]] bool is_across(std::size_t i) const {
     if (!is_content(i) || !anchor_ || holds(*anchor_, CellKind::time)) return false;
     const auto& cells = rows_[i].cells;
-    if (cells.size() >= width_ && times_across(cells) > 0) return true;
+    if (cells.size() >= width_ && !times_across(cells).empty()) return true;
     // Steps across, or columns that are only numbered: 0, 1, 2, ... or 1, 2, 3, ... after a label.
     const std::size_t first = *anchor_ + (rows_[i][*anchor_].empty() ? 1 : 0);
     const std::size_t origin = rows_[i][first] == "0" ? 0 : 1;
@@ -191,10 +191,12 @@ std::vector<std::string> names_of(const HeldRow& header, std::span<const HeldRow
     if (names[0].empty()) names.erase(names.begin());
   }
   // R and pandas write no name above the row labels, and blanks leave no trace of that.
-  const bool one_short = !data.empty() && data[0].cells.size() == names.size() + 1;
-  if (one_short &&
-      (header.starts.empty() ? data[0][0] == "1" && data[data.size() > 1 ? 1 : 0][0] == "2"
-                             : header.starts[0] > data[0].starts[0] + data[0][0].size() || data[0][0] == "1")) {
+  const auto is_one_longer = [&](const HeldRow& row) { return row.cells.size() == names.size() + 1; };
+  const bool one_short = std::ranges::any_of(data.first(std::min<std::size_t>(data.size(), 2)), is_one_longer);
+  if (one_short && (header.starts.empty()
+                        ? data[0][0] == "1" && data[data.size() > 1 ? 1 : 0][0] == "2"
+                        : data[0][0] == "1" ||
+                              (!data[0].starts.empty() && header.starts[0] > data[0].starts[0] + data[0][0].size()))) {
     names.insert(names.begin(), "");
   } else if (one_short && !header.starts.empty()) {
     // A date and its time of day under one name.
@@ -212,24 +214,24 @@ bool is_comment(std::string_view first_cell) {
   return first_cell == "%" || first_cell.starts_with("% ");
 }
 
-std::size_t times_across(std::span<const std::string> names) {
+std::span<const std::string> times_across(std::span<const std::string> names) {
+  std::size_t others = 0;
+  const auto is_other = [](const auto& name) { return time_in_name(name).empty() && kind_of(name) == CellKind::text; };
+  for (; others < 4 && !names.empty() && is_other(names.back()); ++others) names = names.first(names.size() - 1);
   std::size_t count = 0;
   bool only_years = true;
   std::optional<double> later_year;
   double direction = 0;
-  for (auto name = names.rbegin(); name != names.rend(); ++name, ++count) {
-    const auto year = name->size() == 4 ? plain_number(*name) : std::nullopt;
-    if (!year) {
-      if (kind_of(*name) != CellKind::time) break;
-      only_years = false;
-      continue;
-    }
+  for (auto name = names.rbegin(); name != names.rend() && !time_in_name(*name).empty(); ++name, ++count) {
+    const auto year = plain_number(time_in_name(*name));
+    only_years &= year.has_value();
+    if (!year) continue;
     const double step = later_year ? *later_year - *year : 0;
-    if (!could_be_year(*year) || (later_year && (step == 0 || std::abs(step) > 10 || step * direction < 0))) return 0;
+    if (later_year && (step == 0 || std::abs(step) > 10 || step * direction < 0)) return {};
     direction = step;
     later_year = year;
   }
-  return count >= (only_years ? 3 : 2) ? count : 0;
+  return names.last(count >= (only_years || others > 0 ? 3 : 2) ? count : 0);
 }
 
 Layout find_layout(std::span<const HeldRow> rows, const ReadOptions& options, char delimiter) {

@@ -35,7 +35,8 @@ struct Layout {
 [[nodiscard]] bool is_comment(std::string_view first_cell);
 [[nodiscard]] Layout find_layout(std::span<const HeldRow> rows, const ReadOptions& options, char delimiter);
 
-/// How many names at the end of a header are times that run one way, as in a table with a series in each row.
-[[nodiscard]] std::size_t times_across(std::span<const std::string> names);
+/// The names at the end of a header that are times and run one way, as in a table with a series in each row.
+/// A few others, such as a total, may follow them.
+[[nodiscard]] std::span<const std::string> times_across(std::span<const std::string> names);
 
 }  // namespace nonstat

@@ -27,6 +27,16 @@ bool looks_like_stand_in(double x) {
   return digits.find_first_not_of("9.") == std::string::npos && (x < 0 || size > 99);
 }
 
+/// Whether the first row shows the habits of those who write 1.200 for 1200: a date 01.02.2020, or a decimal comma.
+bool is_continental(const Frame& frame) {
+  for (std::size_t j = 0; j < std::min<std::size_t>(frame.columns.size(), 20); ++j) {
+    const std::string cell = frame.text(0, j);
+    const bool dotted_date = cell.find('.') <= 2 && kind_of(cell) == CellKind::time;
+    if (dotted_date || (written_number(cell, ',') && !written_number(cell, '.'))) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 NumberColumn::NumberColumn(const Frame& frame, std::size_t column, const PanelOptions& options)
@@ -77,7 +87,8 @@ char NumberColumn::settle_decimal(const Words& words) {
   if (sure_points > 0 || sure_commas > 0 || doubtful.empty()) return '.';
   const char delimiter = frame_->delimiter;
   if (doubtful_points == 0 && delimiter == ';') return ',';
-  if (doubtful_points > 0 ? delimiter == ';' && small_integers > 0 : delimiter != ',' && small_integers == 0) {
+  if (doubtful_points > 0 ? delimiter == ';' && (small_integers > 0 || is_continental(*frame_))
+                          : delimiter != ',' && small_integers == 0) {
     ambiguous_ = doubtful;
   } else if (doubtful_points == 0 || delimiter == ';') {
     assumptions_.push_back(

@@ -186,6 +186,28 @@ void Placer::place_unevenly(Placement& placement, std::vector<OffsetChange> offs
   placement.calendar = Calendar::uneven_numbers(std::move(numbers));
 }
 
+void Placer::remark_on_resampling(const Placement& placement, const std::string& id) {
+  const auto& slots = placement.slots;
+  std::vector<std::size_t> counts;
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    if (i == 0 || slots[i] != slots[i - 1]) counts.push_back(0);
+    ++counts.back();
+  }
+  if (counts.size() == slots.size()) return;
+  constexpr std::array<std::string_view, 3> names{"mean", "sum", "last value"};
+  remarks_.add(Remarks::combined, id,
+               fmt::format("took the {} of the rows in each step (--aggregate chooses)",
+                           names[static_cast<int>(options_.aggregate)]));
+  if (options_.aggregate != Aggregate::sum || counts.size() < 3) return;
+  const std::size_t least = *std::min_element(counts.begin() + 1, counts.end() - 1);
+  const bool last_is_short = counts.back() < least;
+  if (!last_is_short && counts.front() >= least) return;
+  remarks_.add(Remarks::partial, id,
+               fmt::format("summed only {} for {}, which may be incomplete",
+                           counted(last_is_short ? counts.back() : counts.front(), "row"),
+                           placement.calendar.label(last_is_short ? slots.back() : slots.front())));
+}
+
 void Placer::place(Placement& placement, const std::string& id) {
   auto& rows = placement.rows;
   for (const auto row : rows) {
@@ -219,6 +241,7 @@ void Placer::place(Placement& placement, const std::string& id) {
   if (grid->snapped) remarks_.add(Remarks::snapped, id, "moved dates by a few days to one day of the month");
   if (!hint_) hint_ = grid;
   placement.calendar = calendar_of(*grid, std::move(offsets));
+  if (options_.resample) remark_on_resampling(placement, id);
 }
 
 }  // namespace nonstat

@@ -12,7 +12,7 @@ namespace nonstat {
 /// What was assumed for single series. The notice has the first remark of each kind, and the details have all.
 class Remarks {
  public:
-  enum Kind { block, repeated_hour, snapped, stand_in };
+  enum Kind { block, repeated_hour, snapped, stand_in, combined, partial };
 
   void add(Kind kind, const std::string& id, const std::string& remark);
   void report(bool with_ids, Notices& assumptions, Notices& details) const;
@@ -50,6 +50,7 @@ class Placer {
   void refuse_duplicates(std::span<const std::uint32_t> rows, const std::string& id);
   [[nodiscard]] std::string objection(const Placement& placement) const;
   [[nodiscard]] Calendar calendar_of(const Grid& grid, std::vector<OffsetChange> offsets) const;
+  void remark_on_resampling(const Placement& placement, const std::string& id);
   void place_unevenly(Placement& placement, std::vector<OffsetChange> offsets);
 
   const Frame& frame_;

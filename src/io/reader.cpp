@@ -44,6 +44,10 @@ void require_text(std::string_view head) {
     refuse("the file is not UTF-8; give --encoding UTF-16");
   if (head.starts_with("\x1f\x8b")) refuse("the file is compressed; pipe it in: zcat FILE | nonstat COMMAND -");
   if (head.starts_with("\xd0\xcf\x11\xe0")) refuse("the file is an old or locked workbook; save it as xlsx or CSV");
+  if (head.starts_with("[{") || head.starts_with("{\"") || head.starts_with("{\n") || head.starts_with("[\n"))
+    refuse("the file is JSON; save its table as CSV");
+  if (head.starts_with("<!") || head.starts_with("<html") || head.starts_with("<?xml"))
+    refuse("the file is a web page or XML; save its table as CSV");
   if (head.find('\0') != std::string_view::npos) {
     refuse("the file is neither UTF-8 text nor xlsx; save it as CSV, or give --encoding, such as UTF-16LE");
   }

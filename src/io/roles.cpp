@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <functional>
-#include <numeric>
 
 #include "io/cells.hpp"
+#include "io/numbered_times.hpp"
 #include "io/text.hpp"
 #include "io/written_times.hpp"
 #include "nonstat/numeric/error.hpp"
@@ -13,23 +13,6 @@
 
 namespace nonstat {
 namespace {
-
-std::optional<std::size_t> find_column(const Frame& frame, std::string_view reference) {
-  const auto& columns = frame.columns;
-  const auto exact = [&](const auto& column) { return column.name == reference; };
-  if (std::ranges::count_if(columns, exact) > 1) {
-    throw InputError(fmt::format("several columns are called {}; give the number of one", quote(reference)));
-  }
-  auto found = std::ranges::find_if(columns, exact);
-  if (found == columns.end()) {
-    found =
-        std::ranges::find_if(columns, [&](const auto& column) { return equal_in_any_case(column.name, reference); });
-  }
-  if (found != columns.end()) return found - columns.begin();
-  const double number = plain_number(reference).value_or(0);
-  if (number < 1 || number > static_cast<double>(columns.size()) || number != std::floor(number)) return std::nullopt;
-  return static_cast<std::size_t>(number) - 1;
-}
 
 class RoleFinder {
  public:
@@ -43,7 +26,8 @@ class RoleFinder {
   }
 
   Roles find(Notices& details) {
-    Roles roles{.time = take(find_columns(frame_, options_.time, "time")),
+    const bool count_rows = options_.time == std::vector<std::string>{"none"} && !find_column(frame_, "none");
+    Roles roles{.time = count_rows ? Columns() : take(find_columns(frame_, options_.time, "time")),
                 .id = take(find_columns(frame_, options_.id, "id"))};
     Columns values = take(find_columns(frame_, options_.value, "value"));
     const Columns regressors = take(find_columns(frame_, options_.regressors, "regressors"));
@@ -52,7 +36,7 @@ class RoleFinder {
         throw UsageError(fmt::format("column {} is both the value and a regressor", frame_.title(j)));
     }
     if (values.empty() && named(NameKind::value).size() == 1 && !is_wide()) values = take(named(NameKind::value));
-    if (roles.time.empty()) roles.time = take(find_time(!values.empty()));
+    if (roles.time.empty() && !count_rows) roles.time = take(find_time(!values.empty()));
     roles.times = read_times(frame_, roles.time, options_, assumptions_);
     take(spare([&](auto j) { return is_row_number(j); }));
     if (roles.id.empty()) roles.id = take(find_id(roles, !values.empty()));
@@ -63,6 +47,12 @@ class RoleFinder {
     const Columns unused = spare([&](auto j) { return !is_empty(j); });
     if (!unused.empty())
       (options_.value.empty() ? assumptions_ : details).push_back("did not use " + described(unused));
+    const auto is_untimed = [&](auto j) {
+      return texts(j) && !is_numeric(j) && texts(j)->words->size() == frame_.rows;
+    };
+    if (roles.time.empty() && !count_rows && std::ranges::any_of(unused, is_untimed)) {
+      assumptions_.emplace_back("found no times, and took the first row for the oldest");
+    }
     details.push_back(roles.time.empty() ? "the rows are steps 1, 2, 3, ..." : "times are in " + described(roles.time));
     details.push_back("values are in " + described(values));
     if (!roles.id.empty()) details.push_back("ids are in " + described(roles.id));
@@ -183,7 +173,10 @@ class RoleFinder {
     if (dates.size() == 1) return with_clock(dates[0]);
     if (Columns parts = named(NameKind::year); parts.size() == 1) {
       for (const std::size_t j : finer_parts(NameKind::year)) parts.push_back(j);
-      if (parts.size() > 1 || named(NameKind::time).empty()) return parts;
+      const Columns periods = named(NameKind::time);  // M01, Q1 or Jan, as the Bureau of Labor Statistics has them.
+      if (parts.size() == 1 && periods.size() == 1 && texts(periods[0]) && !is_numeric(periods[0]))
+        parts.push_back(periods[0]);
+      if (parts.size() > 1 || periods.empty()) return parts;
     }
     const Columns filled = spare([&](auto j) { return !is_empty(j); });
     if (filled.size() < (has_value ? 1 : 2)) return {};
@@ -194,20 +187,46 @@ class RoleFinder {
         throw InputError(fmt::format("{} could be the times; choose one with --time", described(found)));
       if (found.size() == 1 && (kind == time || is_numeric(found[0]))) return with_clock(found[0]);
     }
-    return unnamed_time(filled);
+    const Columns compact = spare([&](auto j) { return holds_compact_dates(numbers(j)); });
+    if (compact.size() != 1) return unnamed_time(filled, has_value);
+    assumptions_.push_back(fmt::format("took column {} for the times", frame_.title(compact[0])));
+    return with_clock(compact[0]);
   }
 
-  /// The first column of numbers, if it counts in whole numbers or holds years, with a column of months after it or
-  /// not.
-  Columns unnamed_time(const Columns& filled) {
+  /// After a column of years: the month, day and hour, as far as they are needed to tell the first rows apart.
+  Columns unnamed_parts(std::span<const std::size_t> columns) {
+    Columns parts{columns[0]};
+    for (const auto& [least, most] : {std::pair{1, 12}, {1, 31}, {0, 24}, {0, 59}}) {
+      const auto repeats = [&](std::size_t row) {
+        return row < frame_.rows &&
+               std::ranges::all_of(parts, [&](auto j) { return numbers(j)[row] == numbers(j)[row - 1]; });
+      };
+      if (parts.size() == columns.size() || !(repeats(1) || repeats(2))) break;
+      const auto fits = [low = least, high = most](double x) { return x >= low && x <= high && x == std::floor(x); };
+      if (!std::ranges::all_of(numbers(columns[parts.size()]).values(), fits)) break;
+      parts.push_back(columns[parts.size()]);
+    }
+    return parts;
+  }
+
+  /// Whether most rows rise by the same step, as a count of time does and a running total does not.
+  bool is_regular(std::size_t j) {
+    std::size_t equal = 0;
+    const auto& x = numbers(j);
+    for (std::size_t row = 2; row < frame_.rows; ++row) equal += x[row] - x[row - 1] == x[row - 1] - x[row - 2] ? 1 : 0;
+    return 2 * equal + 2 >= frame_.rows;
+  }
+
+  /// The first column of numbers, if it counts in whole numbers or holds years, with the parts of a date after it.
+  Columns unnamed_time(const Columns& filled, bool has_value) {
     const auto first = std::ranges::find_if(filled, [&](auto j) { return is_numeric(j) && names_[j] != NameKind::id; });
     if (first == filled.end() || (first + 1 == filled.end() && *first > 0)) return {};
     const std::size_t j = *first;
     const auto all = [&](std::size_t k, auto test) { return std::ranges::all_of(numbers(k).values(), test); };
-    const auto is_month = [](double x) { return x >= 1 && x <= 12 && x == std::floor(x); };
     const bool years = all(j, could_be_year);
-    if (years && first + 1 != filled.end() && all(first[1], is_month) && !is_monotonic(j, true)) return {j, first[1]};
-    const bool steps = all(j, [](double x) { return x == std::floor(x); }) || frame_.columns[j].name.empty();
+    if (Columns parts = years ? unnamed_parts({first, filled.end()}) : Columns(); parts.size() > 1) return parts;
+    const bool steps = frame_.columns[j].name.empty() ||
+                       (all(j, [](double x) { return x == std::floor(x); }) && (has_value || is_regular(j)));
     if (!(years || steps) || !is_monotonic(j, years)) return {};
     assumptions_.push_back(fmt::format("took column {} for the times", frame_.title(j)));
     return {j};
@@ -220,6 +239,17 @@ class RoleFinder {
     for (std::size_t row = 0; row < frame_.rows; ++row) ticks[row] = times[row];
     std::ranges::sort(ticks);
     return 4 * std::ranges::unique(ticks).size() >= frame_.rows;
+  }
+
+  /// Whether each label of `key` goes with one label of `j`, as a country's name does with its code.
+  [[nodiscard]] bool follows_from(std::size_t j, std::size_t key) const {
+    std::vector<std::optional<std::uint32_t>> partners(texts(key)->words->size());
+    for (std::size_t row = 0; row < frame_.rows; ++row) {
+      auto& partner = partners[texts(key)->codes[row]];
+      if (partner && partner != texts(j)->codes[row]) return false;
+      partner = texts(j)->codes[row];
+    }
+    return true;
   }
 
   Columns find_id(const Roles& roles, bool has_value) {
@@ -241,6 +271,11 @@ class RoleFinder {
     } else if (!times_repeat(roles.times)) {
       return {};
     }
+    // A store's number stands before the date, and its sales after it.
+    if (ids.empty() && !options_.resample && candidates[0] < roles.time[0] &&
+        (candidates.size() == 1 || candidates[1] > roles.time[0]))
+      ids = {candidates[0]};
+    if (ids.size() > 1 && std::ranges::all_of(ids, [&](auto j) { return follows_from(j, ids[0]); })) ids.resize(1);
     if (ids.size() == 1 && !roles.time.empty()) {
       assumptions_.push_back(fmt::format("took column {} for the ids", frame_.title(ids[0])));
       return ids;
@@ -276,51 +311,6 @@ class RoleFinder {
 };
 
 }  // namespace
-
-std::string titles(const Frame& frame, const Columns& columns) {
-  constexpr std::size_t most_shown = 12;
-  std::string text;
-  for (std::size_t k = 0; k < std::min(columns.size(), most_shown); ++k)
-    text += (k > 0 ? ", " : "") + frame.title(columns[k]);
-  return columns.size() > most_shown ? fmt::format("{} and {} more", text, columns.size() - most_shown) : text;
-}
-
-Columns find_columns(const Frame& frame, const std::vector<std::string>& references, std::string_view option) {
-  for (const std::string_view comma : {",", ", "}) {
-    std::string whole;
-    for (const auto& reference : references) (whole += whole.empty() ? "" : comma) += reference;
-    if (const auto column = references.size() > 1 ? find_column(frame, whole) : std::nullopt) return {*column};
-  }
-  Columns columns;
-  for (const auto& reference : references) {
-    const auto column = find_column(frame, reference);
-    if (!column) {
-      Columns all(frame.columns.size());
-      std::iota(all.begin(), all.end(), 0);
-      throw InputError(
-          fmt::format("--{} has {}, but the columns are {}", option, quote(reference), titles(frame, all)));
-    }
-    columns.push_back(*column);
-  }
-  return columns;
-}
-
-Labels::Labels(const Frame& frame, const Columns& columns) {
-  if (const auto* own = columns.size() == 1 ? std::get_if<Texts>(&frame.columns[columns[0]].cells) : nullptr) {
-    texts = *own;
-    return;
-  }
-  Words words;
-  std::vector<std::uint32_t> codes(frame.rows);
-  for (std::size_t row = 0; row < frame.rows; ++row) {
-    std::string label;
-    for (const std::size_t j : columns) (label += j == columns[0] ? "" : "/") += frame.text(row, j);
-    codes[row] = words.add(label);
-  }
-  auto column = owned_column("", std::move(codes), std::move(words));
-  texts = std::get<Texts>(column.cells);
-  storage = std::move(column.storage);
-}
 
 Roles find_roles(const Frame& frame, const PanelOptions& options, Notices& assumptions, Notices& details) {
   return RoleFinder(frame, options, assumptions).find(details);

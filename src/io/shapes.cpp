@@ -6,9 +6,10 @@
 #include <numeric>
 
 #include "io/cells.hpp"
+#include "io/columns.hpp"
 #include "io/layout.hpp"
-#include "io/roles.hpp"
 #include "series/ascii.hpp"
+#include "series/time_text.hpp"
 
 namespace nonstat {
 namespace {
@@ -19,8 +20,8 @@ Columns range_of(std::size_t first, std::size_t count) {
   return columns;
 }
 
-/// A row for each cell of `across`. Its time is the column's suffix, after the row's cell of `year` if there is one.
-Frame melt(const Frame& frame, const Columns& ids, std::optional<std::size_t> year, const Columns& across,
+/// A row for each cell of `across`. Its time is the column's suffix, after the row's cell of `part` if there is one.
+Frame melt(const Frame& frame, const Columns& ids, std::optional<std::size_t> part, const Columns& across,
            const std::vector<std::string>& suffixes) {
   Frame melted{.rows = frame.rows * across.size(),
                .delimiter = frame.delimiter,
@@ -36,7 +37,7 @@ Frame melt(const Frame& frame, const Columns& ids, std::optional<std::size_t> ye
   const bool plain =
       std::ranges::all_of(across, [&](auto j) { return std::holds_alternative<Numbers>(frame.columns[j].cells); });
   for (std::size_t row = 0; row < frame.rows; ++row) {
-    const std::string prefix = year ? frame.text(row, *year) : "";
+    const std::string prefix = part ? frame.text(row, *part) : "";
     for (std::size_t k = 0; k < across.size(); ++k) {
       id_codes.push_back(labels.texts.codes[row]);
       time_codes.push_back(times.add(prefix + suffixes[k]));
@@ -51,6 +52,9 @@ Frame melt(const Frame& frame, const Columns& ids, std::optional<std::size_t> ye
                                  : owned_column("y", std::move(value_codes), std::move(values)));
   melted.assumptions.push_back(
       fmt::format("read columns {} to {} as times across", frame.title(across.front()), frame.title(across.back())));
+  if (const std::size_t rest = frame.columns.size() - across.back() - 1; rest > 0) {
+    melted.assumptions.push_back(fmt::format("did not use {}", titles(frame, range_of(across.back() + 1, rest))));
+  }
   return melted;
 }
 
@@ -77,32 +81,65 @@ std::size_t steps_across(const std::vector<std::string>& names) {
   return count;
 }
 
+bool is_year(const Frame& frame, std::size_t row, std::size_t column) {
+  return could_be_year(plain_number(frame.text(row, column)).value_or(0));
+}
+
+/// Without a header: one year after another, each with twelve numbers.
+bool is_bare_calendar(const Frame& frame) {
+  const auto* years = std::get_if<Numbers>(&frame.columns[0].cells);
+  const auto breaks = [](double a, double b) { return b != a + 1; };
+  return frame.columns.size() == 13 && years && is_year(frame, 0, 0) &&
+         std::ranges::adjacent_find(*years, breaks) == years->end();
+}
+
+/// Whether the rows are the twelve months or the four quarters.
+bool has_cycle_down(const Frame& frame) {
+  std::vector<std::string> labels;
+  for (std::size_t row = 0; row < frame.rows && row < 13; ++row) labels.push_back(frame.text(row, 0));
+  return (frame.rows == 12 || frame.rows == 4) && starts_cycle(labels, 0, static_cast<int>(frame.rows));
+}
+
+std::vector<std::string> numbered(std::string_view prefix, std::size_t count) {
+  std::vector<std::string> names;
+  for (std::size_t k = 1; k <= count; ++k) names.push_back(fmt::format("{}{}", prefix, k));
+  return names;
+}
+
 }  // namespace
 
 std::optional<Frame> to_long_form(const Frame& frame, const PanelOptions& options) {
   if (!options.value.empty() || !options.regressors.empty()) return std::nullopt;
   std::vector<std::string> names;
   for (const auto& column : frame.columns) names.push_back(column.name);
+  const bool bare = std::ranges::all_of(names, &std::string::empty);
   const auto ids_among = [&](std::size_t count) {
     return options.id.empty() ? range_of(0, count) : find_columns(frame, options.id, "id");
   };
   for (std::size_t first = 1; first < names.size(); ++first) {
     const int length = starts_cycle(names, first, 12) ? 12 : starts_cycle(names, first, 4) ? 4 : 0;
-    if (length == 0 || !could_be_year(plain_number(frame.text(0, first - 1)).value_or(0))) continue;
-    std::vector<std::string> suffixes;
-    for (int k = 1; k <= length; ++k) suffixes.push_back(fmt::format("{}{}", length == 4 ? "Q" : "M", k));
-    return melt(frame, ids_among(first - 1), first - 1, range_of(first, length), suffixes);
+    if (length == 0 || !is_year(frame, 0, first - 1)) continue;
+    return melt(frame, ids_among(first - 1), first - 1, range_of(first, length),
+                numbered(length == 4 ? " Q" : " M", length));
   }
   if (!options.time.empty()) return std::nullopt;
-  std::size_t count = times_across(names);
-  const bool by_steps = count == 0;
-  if (by_steps) count = steps_across(names);
-  const std::size_t first = names.size() - count;
+  if (bare && is_bare_calendar(frame)) return melt(frame, {}, 0, range_of(1, 12), numbered(" M", 12));
+  if (const auto across = times_across(names); !across.empty()) {
+    const auto first = static_cast<std::size_t>(across.data() - names.data());
+    const bool cycle =
+        first == 1 && options.id.empty() && plain_number(time_in_name(across[0])) && has_cycle_down(frame);
+    std::vector<std::string> suffixes;
+    for (const auto& name : across) suffixes.push_back(fmt::format("{}{}", cycle ? "-" : "", time_in_name(name)));
+    if (cycle) return melt(frame, {}, 0, range_of(1, across.size()), suffixes);
+    return melt(frame, ids_among(first), std::nullopt, range_of(first, across.size()), suffixes);
+  }
   const auto is_label = [&](std::size_t j) { return kind_of(frame.text(0, j)) == CellKind::text; };
-  if (by_steps && (count < 5 || first == 0 || !std::ranges::all_of(range_of(0, first), is_label))) return std::nullopt;
-  std::vector<std::string> suffixes(names.begin() + static_cast<std::ptrdiff_t>(first), names.end());
-  for (std::size_t k = 0; by_steps && k < count; ++k) suffixes[k] = std::to_string(k + 1);
-  return melt(frame, ids_among(first), std::nullopt, range_of(first, count), suffixes);
+  const bool one_row = bare && frame.rows == 1 && kind_of(frame.text(0, 0)) == CellKind::number;
+  // The labels' column may be numbered with the rest, as V1 is.
+  const std::size_t first = one_row ? 0 : std::max<std::size_t>(names.size() - steps_across(names), 1);
+  const std::size_t count = names.size() - first;
+  if (count < 5 || !std::ranges::all_of(range_of(0, first), is_label)) return std::nullopt;
+  return melt(frame, ids_among(first), std::nullopt, range_of(first, count), numbered("", count));
 }
 
 }  // namespace nonstat

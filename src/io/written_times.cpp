@@ -62,6 +62,44 @@ double unevenness(const std::vector<OpenTime>& open, DateOrder order) {
   return std::max(1.0, static_cast<double>(longest) / static_cast<double>(shortest));
 }
 
+/// Turns the fields of YY-MM-DD round, if that is how dates of six digits are meant.
+void settle_year_first(std::vector<OpenTime>& open, const Words& words, std::optional<DateOrder> given,
+                       Notices& assumptions) {
+  if (open.empty() || (given && given != DateOrder::year_first)) return;
+  auto turned = open;
+  for (auto& [code, time] : turned) {
+    const bool fits = time.order_open && time.short_year;
+    if (fits) std::swap(time.day, time.year);
+    if (fits) time.order_open = false;
+    if (!given && (!fits || !time.wall() || words[code].find_first_of("-/") != 2)) return;
+  }
+  if (!given) {
+    const double by_year = unevenness(turned, DateOrder::day_first);
+    const double by_others = std::min(unevenness(open, DateOrder::day_first), unevenness(open, DateOrder::month_first));
+    const auto same_day = [&](const OpenTime& other) { return other.time.day == open[0].time.day; };
+    const bool years_differ = open.front().time.year != open.back().time.year;
+    // 20-01-05, 20-01-06, ... are the days of one year, or one day of many years. The first of a month is the latter.
+    const bool rival = open[0].time.day > 1 && years_differ && std::ranges::all_of(open, same_day) && by_year <= 5;
+    if (5 * by_year >= by_others && !rival) return;
+    if (5 * by_year >= by_others) {
+      throw InputError(fmt::format("the date {} is ambiguous; give --dates year-first, day-first or month-first",
+                                   quote(words[open[0].code])));
+    }
+    assumptions.emplace_back("read the dates year first");
+  }
+  open = std::move(turned);
+}
+
+/// Whether the words are years that run into the next, as 2009/10, 2010/11, 2011/12 are, and no months.
+bool are_split_years(const Words& words) {
+  for (std::size_t code = 0; code < words.size(); ++code) {
+    const std::string_view word = words[code];
+    const auto year = word.size() == 7 && !is_digit(word[4]) ? scan_time(word.substr(0, 4)) : std::nullopt;
+    if (!year || plain_number(word.substr(5)) != (year->year + 1) % 100) return false;
+  }
+  return words.size() > 1;
+}
+
 DateOrder settle_order(const std::vector<OpenTime>& open, const Words& words, Notices& assumptions) {
   using enum DateOrder;
   std::size_t only_day_first = 0;
@@ -109,6 +147,7 @@ void refuse_days_without_year(const std::vector<OpenTime>& open, const Words& wo
 
 bool holds_written_times(const Texts& texts) {
   const Words& words = *texts.words;
+  if (are_split_years(words)) return true;
   std::size_t times = 0;
   std::size_t others = 0;
   bool all_digits = true;
@@ -130,8 +169,11 @@ TimeColumn read_written_times(const Texts& texts, const PanelOptions& options, N
   times.precisions.resize(words.size());
   std::vector<OpenTime> open;
   Precision coarsest = Precision::day;
+  const bool split_years = are_split_years(words);
+  if (split_years)
+    assumptions.push_back(fmt::format("dated years such as {} by the first of the two", quote(words[0])));
   for (std::size_t code = 0; code < words.size(); ++code) {
-    const auto time = scan_time(trim(words[code]));
+    const auto time = scan_time(split_years ? words[code].substr(0, 4) : trim(words[code]));
     if (!time) {
       if (is_missing(trim(words[code]), options.missing)) times.ticks[code] = TimeColumn::absent;
       continue;
@@ -148,6 +190,7 @@ TimeColumn read_written_times(const Texts& texts, const PanelOptions& options, N
   }
   if (coarsest == times.precision) times.precisions = {};
   refuse_days_without_year(open, words);
+  settle_year_first(open, words, options.date_order, assumptions);
   settle_century(open, assumptions);
   const DateOrder order = options.date_order ? *options.date_order : settle_order(open, words, assumptions);
   for (const auto& [code, time] : open) times.ticks[code] = wall_in_order(time, order).value_or(TimeColumn::unreadable);

@@ -10,13 +10,17 @@ namespace {
 
 constexpr std::size_t longest_time = 64;
 
-constexpr std::array<std::string_view, 48> month_names{
-    "january",   "february", "march",    "april",    "may",        "june",    "july",      "august",
-    "september", "october",  "november", "december", "januar",     "februar", "märz",      "april",
-    "mai",       "juni",     "juli",     "august",   "september",  "oktober", "november",  "dezember",
-    "janvier",   "février",  "mars",     "avril",    "mai",        "juin",    "juillet",   "août",
-    "septembre", "octobre",  "novembre", "décembre", "enero",      "febrero", "marzo",     "abril",
-    "mayo",      "junio",    "julio",    "agosto",   "septiembre", "octubre", "noviembre", "diciembre"};
+constexpr std::array<std::string_view, 84> month_names{
+    "january", "february",  "march",     "april",   "may",      "june",      "july",    "august",    "september",
+    "october", "november",  "december",  "januar",  "februar",  "märz",      "april",   "mai",       "juni",
+    "juli",    "august",    "september", "oktober", "november", "dezember",  "janvier", "février",   "mars",
+    "avril",   "mai",       "juin",      "juillet", "août",     "septembre", "octobre", "novembre",  "décembre",
+    "enero",   "febrero",   "marzo",     "abril",   "mayo",     "junio",     "julio",   "agosto",    "septiembre",
+    "octubre", "noviembre", "diciembre", "gennaio", "febbraio", "marzo",     "aprile",  "maggio",    "giugno",
+    "luglio",  "agosto",    "settembre", "ottobre", "novembre", "dicembre",  "janeiro", "fevereiro", "março",
+    "abril",   "maio",      "junho",     "julho",   "agosto",   "setembro",  "outubro", "novembro",  "dezembro",
+    "januari", "februari",  "maart",     "april",   "mei",      "juni",      "juli",    "augustus",  "september",
+    "oktober", "november",  "december"};
 constexpr std::array<std::string_view, 7> weekday_names{"monday", "tuesday",  "wednesday", "thursday",
                                                         "friday", "saturday", "sunday"};
 
@@ -104,7 +108,7 @@ struct DateParts {
 };
 
 bool add_word(DateParts& parts, std::string_view word) {
-  static constexpr std::array<std::pair<std::string_view, std::string_view>, 14> markers{{{"q", "q"},
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 19> markers{{{"q", "q"},
                                                                                           {"qtr", "q"},
                                                                                           {"quarter", "q"},
                                                                                           {"h", "h"},
@@ -117,7 +121,12 @@ bool add_word(DateParts& parts, std::string_view word) {
                                                                                           {"nd", ""},
                                                                                           {"rd", ""},
                                                                                           {"th", ""},
-                                                                                          {"de", ""}}};
+                                                                                          {"de", ""},
+                                                                                          {"t", "q"},
+                                                                                          {"fy", "f"},
+                                                                                          {"年", ""},
+                                                                                          {"月", ""},
+                                                                                          {"日", ""}}};
   for (const auto& [marker, kind] : markers) {
     if (!equal_in_any_case(word, marker)) continue;
     parts.shape += kind;
@@ -159,6 +168,8 @@ std::optional<TimeText> on_day(std::optional<std::int64_t> start, int days_later
 }
 
 std::optional<TimeText> scan_date(std::string_view text) {
+  // In "2020,1,5" and "Jan,15" the commas separate cells.
+  if (text.find(',') != std::string_view::npos && text.find(' ') == std::string_view::npos) return std::nullopt;
   const auto parts = split_date(text);
   if (!parts) return std::nullopt;
   const std::string_view shape = parts->shape;
@@ -177,6 +188,8 @@ std::optional<TimeText> scan_date(std::string_view text) {
   if (is("4qn")) return TimeText{a, 3 * b - 2, 1, quarter};
   if (is("qn4", "nq4", "qnn", "nqn")) return TimeText{b, 3 * a - 2, 1, quarter, false, short_year};
   if (is("4hn")) return TimeText{a, 6 * b - 5, 1, half};
+  if (is("f4") || (is("44") && b == a + 1)) return TimeText{a, 1, 1, year};
+  if (is("fn")) return TimeText{a, 1, 1, year, false, true};
   if (is("hn4")) return TimeText{b, 6 * a - 5, 1, half};
   if (is("4wn")) return on_day(iso_week(a, b), 0, week);
   if (is("wn4")) return on_day(iso_week(b, a), 0, week);
@@ -208,11 +221,20 @@ std::optional<std::int64_t> TimeText::wall() const {
 
 std::optional<TimeText> scan_time(std::string_view text) {
   if (text.size() < 4 || text.size() > longest_time) return std::nullopt;
+  if (const std::size_t dash = text.find(" - "); dash != std::string_view::npos && scan_time(text.substr(dash + 3))) {
+    return scan_time(text.substr(0, dash));  // An interval stands for its start.
+  }
   const std::size_t start = clock_start(text);
   if (start == std::string_view::npos) return scan_date(text);
   if (start == 0) return std::nullopt;
-  auto time = scan_date(text.substr(0, start - 1));
+  const std::string_view date = text.substr(0, start - 1);
   text.remove_prefix(start);
+  auto time = scan_date(date);
+  if (const std::size_t last = text.rfind(' ');
+      last != std::string_view::npos && text.size() == last + 5 && is_digit(text[last + 1])) {
+    time = scan_date(std::string(date).append(text.substr(last)));  // Mon Jan 6 10:00:00 2020
+    text.remove_suffix(5);
+  }
   const auto clock = take_clock(text);
   if (!time || !clock || time->precision != Precision::day) return std::nullopt;
   time->clock = *clock;
@@ -230,7 +252,7 @@ std::optional<std::int64_t> scan_clock(std::string_view text) {
 
 std::optional<int> month_number(std::string_view word) {
   if (word.ends_with('.')) word.remove_suffix(1);
-  if (equal_in_any_case(word, "mrz")) return 3;
+  if (equal_in_any_case(word, "mrz") || equal_in_any_case(word, "mrt")) return 3;
   const auto* found = std::ranges::find_if(month_names, [&](auto name) { return abbreviates(word, name); });
   if (found == month_names.end()) return std::nullopt;
   return static_cast<int>(found - month_names.begin()) % 12 + 1;

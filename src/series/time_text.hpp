@@ -31,7 +31,7 @@ struct TimeText {
 [[nodiscard]] std::optional<TimeText> scan_time(std::string_view text);
 /// Reads a time of day such as 14:30 or 2:30:05 PM, in microseconds.
 [[nodiscard]] std::optional<std::int64_t> scan_clock(std::string_view text);
-/// 1 to 12 for a month's name or its first three or more letters, in English, German, French or Spanish.
+/// 1 to 12 for a month's name or its first three or more letters, in seven languages of western Europe.
 [[nodiscard]] std::optional<int> month_number(std::string_view word);
 /// Midnight of the Monday of an ISO 8601 week.
 [[nodiscard]] std::optional<std::int64_t> iso_week(std::int64_t year, std::int64_t week);

@@ -14,12 +14,12 @@ namespace nonstat {
 /// The slots without a row that one input may have, over all its series.
 inline constexpr std::int64_t most_absent_slots = 20'000'000;
 
-enum class DateOrder { day_first, month_first };
+enum class DateOrder { day_first, month_first, year_first };
 enum class Aggregate { mean, sum, last };
 
 /// Columns are given by name or by number from 1. What is empty or unset is found from the data.
 struct PanelOptions {
-  std::vector<std::string> time;   ///< Several are joined: year, month, day, hour, or a date and a time of day.
+  std::vector<std::string> time;   ///< Several are joined: year, month, day, hour. "none" counts the rows.
   std::vector<std::string> value;  ///< Several give a series each.
   std::vector<std::string> id;     ///< Several are joined.
   std::vector<std::string> regressors;
