@@ -93,7 +93,7 @@ class FrameBuilder {
     const bool data = !layout_.anchor || resembles_data(anchor) || (!anchor.empty() && is_missing(anchor, markers_));
     const bool id_with_hash = data && layout_.anchor > 0 && row.cells[0].size() > 1 && row.cells[0][1] != ' ';
     if (is_comment(row.cells[0]) && !id_with_hash) return skip(row, comments_);
-    if (!data && std::ranges::equal(row.cells, header_)) return skip(row, repeats_);
+    if (!data && std::ranges::equal(row.cells, header_)) return skip_repeated_header(row);
     if (!data && !has_values(row) && doubtful_.size() < longest_footer) {
       doubtful_.emplace_back(row);
       return;
@@ -118,6 +118,7 @@ class FrameBuilder {
     say(comments_, "comment line", "");
     say(above_, "row", " above the data");
     say(repeats_, "repeated header", "");
+    say(titles_, "title", " within the data");
     say(below_, "row", " below the data");
     if (!layout_.header) frame_.assumptions.emplace_back("found no header");
     return std::move(frame_);
@@ -153,6 +154,15 @@ class FrameBuilder {
     for (const auto cell : row.cells) (text += text.empty() ? "" : " ") += cell.substr(0, 100);
     if (skipped.count == 1) skipped.first = quote(text);
     frame_.details.push_back(fmt::format("skipped line {}: {}", row.line, quote(text)));
+  }
+
+  /// A lone cell before it is the title of the next page or block.
+  void skip_repeated_header(const Row& header) {
+    while (!doubtful_.empty() && doubtful_.back().cells.size() == 1 && columns_.size() > 1) {
+      skip(doubtful_.back().view(), titles_);
+      doubtful_.pop_back();
+    }
+    skip(header, repeats_);
   }
 
   /// Data have followed, so these rows were no footer: they are read, and refused if they cannot be.
@@ -212,6 +222,7 @@ class FrameBuilder {
   Skipped comments_;
   Skipped above_;
   Skipped repeats_;
+  Skipped titles_;
   Skipped below_;
 };
 

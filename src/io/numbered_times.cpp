@@ -163,7 +163,7 @@ bool holds_compact_dates(const NumberColumn& column) {
   const Extent extent = extent_of(numbers, std::identity());
   const auto is_date = [](double x) { return compact_date(x) || (x >= 1e5 && whole_year(x)) || could_be_year(x); };
   return extent.count >= 3 && extent.whole && extent.high > extent.low && compact_date(numbers[0]) &&
-         std::ranges::all_of(numbers, is_date);
+         20 * std::ranges::count_if(numbers, is_date) >= 19 * std::ssize(numbers);
 }
 
 TimeColumn read_numbered_times(const Frame& frame, const NumberColumn& column, Notices& assumptions) {

@@ -47,10 +47,7 @@ class RoleFinder {
     const Columns unused = spare([&](auto j) { return !is_empty(j); });
     if (!unused.empty())
       (options_.value.empty() ? assumptions_ : details).push_back("did not use " + described(unused));
-    const auto is_untimed = [&](auto j) {
-      return texts(j) && !is_numeric(j) && texts(j)->words->size() == frame_.rows;
-    };
-    if (roles.time.empty() && !count_rows && std::ranges::any_of(unused, is_untimed)) {
+    if (roles.time.empty() && !count_rows && !unused.empty()) {
       assumptions_.emplace_back("found no times, and took the first row for the oldest");
     }
     details.push_back(roles.time.empty() ? "the rows are steps 1, 2, 3, ..." : "times are in " + described(roles.time));
@@ -290,6 +287,12 @@ class RoleFinder {
   Columns find_values(const Roles& roles) {
     const auto is_part = [&](std::size_t j) { return names_[j] >= NameKind::year && roles.times.dated; };
     Columns values = spare([&](auto j) { return is_numeric(j) && !is_part(j); });
+    // A station's number stands before the date, and never changes.
+    const auto is_label = [&](std::size_t j) {
+      const auto cells = numbers(j).values();
+      return !roles.time.empty() && j < roles.time[0] && std::ranges::count(cells, cells[0]) == std::ssize(cells);
+    };
+    if (frame_.rows > 1 && !std::ranges::all_of(values, is_label)) std::erase_if(values, is_label);
     if (values.empty()) values = spare([&](auto j) { return is_numeric(j); });
     if (values.empty()) values = spare([&](auto j) { return !holds_dates(j) && !is_empty(j); });
     if (values.empty()) throw InputError("no column holds values; check --delimiter, or choose one with --value");
