@@ -77,6 +77,15 @@ std::vector<int> Arguments::integers(std::string_view name, int least, int most)
   return values;
 }
 
+std::vector<double> Arguments::periods() const {
+  auto values = numbers("period");
+  for (const double period : values) {
+    if (period == 1 || (period >= 2 && period <= 1e8)) continue;
+    throw UsageError(fmt::format("--period has {}; give 1 for none, or periods from 2 to 100000000 steps", period));
+  }
+  return values;
+}
+
 std::uint64_t Arguments::seed() const {
   if (!has("seed")) return default_seed;
   const auto value = parse<std::uint64_t>(*text("seed"));

@@ -66,7 +66,8 @@ PanelOptions panel_options(const Arguments& arguments, const PanelNeeds& needs) 
       .resample = arguments.text("resample"),
       .aggregate =
           arguments.choice<Aggregate>("aggregate", {{"mean", mean}, {"sum", sum}, {"last", last}}).value_or(mean),
-      .uneven_times = needs.uneven_times};
+      .uneven_times = needs.uneven_times,
+      .rows_as_given = needs.rows_as_given};
   if (arguments.has("aggregate") && !options.resample) throw UsageError("--aggregate needs --resample");
   options.regressors.insert(options.regressors.end(), needs.columns.begin(), needs.columns.end());
   return options;

@@ -77,7 +77,7 @@ Record power_test_fields(const PowerTest& test) { return {{"statistic", test.sta
 }  // namespace
 
 std::vector<int> seasonal_lags(const Arguments& arguments, const Calendar& calendar) {
-  return whole_periods(arguments.has("period") ? arguments.numbers("period") : calendar.natural_periods());
+  return whole_periods(arguments.has("period") ? arguments.periods() : calendar.natural_periods());
 }
 
 std::string white_noise_conclusion(const WhiteNoiseResult& result, const Calendar& calendar) {

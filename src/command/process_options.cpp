@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
+#include "nonstat/model/local.hpp"
 #include "nonstat/numeric/error.hpp"
 
 namespace nonstat {
@@ -68,6 +70,30 @@ ArimaProcess process_of(const Arguments& arguments) {
   }
   process.mean =
       arguments.number(differenced ? "drift" : "mean").value_or(0) * std::pow(arma.period, process.seasonal_d);
+  return process;
+}
+
+LocalProcess local_process_of(const Arguments& arguments) {
+  const ArimaProcess plain = process_of(arguments);
+  if (arguments.has("sar") || arguments.has("sma") || plain.seasonal_d > 0 || plain.d > most_local_differences) {
+    throw UsageError("long-memory and local models have no seasonal part, and at most 2 differences");
+  }
+  LocalProcess process{.sigma = {0, {plain.sigma}}, .differences = plain.d};
+  for (const double coefficient : plain.arma.ar) process.ar.push_back({0, {coefficient}});
+  for (const double coefficient : plain.arma.ma) process.ma.push_back({0, {coefficient}});
+  if (const auto d = arguments.number("d")) process.d = Curve{0, {*d}};
+  for (std::string text : arguments.texts("curves")) {
+    const std::size_t colon = text.find(':');
+    Curve* curve = process.curve_called(text.substr(0, colon));
+    if (colon == std::string::npos || curve == nullptr || std::ranges::count(text, ':') > most_curve_degree + 1) {
+      throw UsageError(
+          fmt::format("--curves has \"{}\"; give ar1, ma1, d or sigma and up to {} coefficients, as in "
+                      "ma1:0.5:-1",
+                      text, most_curve_degree + 1));
+    }
+    std::ranges::replace(text, ':', ',');
+    *curve = Curve::from_powers(Arguments{{"curves", text.substr(colon + 1)}}.numbers("curves"));
+  }
   return process;
 }
 

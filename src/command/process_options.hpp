@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "nonstat/command/command.hpp"
+#include "nonstat/model/local_process.hpp"
 #include "nonstat/model/theory.hpp"
 
 namespace nonstat {
@@ -11,6 +12,9 @@ namespace nonstat {
 
 /// The model that they give; with none of them, standard white noise.
 [[nodiscard]] ArimaProcess process_of(const Arguments& arguments);
+
+/// The same with --d and --curves, and without the mean.
+[[nodiscard]] LocalProcess local_process_of(const Arguments& arguments);
 
 /// The columns of numbers in the table that `option` names, without those of times and ids.
 [[nodiscard]] std::vector<Column> number_columns(Run& run, const std::string& option);

@@ -21,6 +21,10 @@ double position(const SeasonalProfile& profile, std::int64_t slot) {
   return (cycles - std::floor(cycles)) * static_cast<double>(size);
 }
 
+std::size_t nearest_phase(const SeasonalProfile& profile, std::int64_t slot) {
+  return std::lround(position(profile, slot)) % profile.values.size();
+}
+
 void add(std::vector<double>& series, const SeasonalProfile& profile, double factor, std::int64_t first) {
   for (std::size_t t = 0; t < series.size(); ++t)
     series[t] += factor * profile.at(first + static_cast<std::int64_t>(t));
@@ -37,7 +41,7 @@ double average_by_phase(SeasonalProfile& profile, std::span<const double> detren
   double squares = 0;
   for (std::size_t t = detrended.size(); t-- > 0 && weight > 1e-30; weight *= decay) {
     if (std::isnan(detrended[t])) continue;
-    const std::size_t phase = std::lround(position(profile, options.first + static_cast<std::int64_t>(t))) % size;
+    const std::size_t phase = nearest_phase(profile, options.first + static_cast<std::int64_t>(t));
     profile.values[phase] += weight * detrended[t];
     weights[phase] += weight;
     total += weight;
@@ -48,9 +52,26 @@ double average_by_phase(SeasonalProfile& profile, std::span<const double> detren
   return total * total / squares;
 }
 
+/// Replaces each value by the median of its phase.
+void take_medians(const SeasonalProfile& profile, std::span<double> detrended, std::int64_t first) {
+  std::vector<std::vector<double>> phases(profile.values.size());
+  const auto phase_of = [&](std::size_t t) -> auto& {
+    return phases[nearest_phase(profile, first + static_cast<std::int64_t>(t))];
+  };
+  for (std::size_t t = 0; t < detrended.size(); ++t) {
+    if (!std::isnan(detrended[t])) phase_of(t).push_back(detrended[t]);
+  }
+  for (auto& phase : phases) std::ranges::sort(phase);
+  for (std::size_t t = 0; t < detrended.size(); ++t) {
+    const auto& phase = phase_of(t);
+    if (!std::isnan(detrended[t])) detrended[t] = (phase[phase.size() / 2] + phase[(phase.size() - 1) / 2]) / 2;
+  }
+}
+
 SeasonalProfile fit_profile(std::vector<double> detrended, double period, const ProfileOptions& options) {
   const auto size = static_cast<std::size_t>(period);
   SeasonalProfile profile{period, std::vector<double>(size)};
+  if (options.robust) take_medians(profile, detrended, options.first);
   const double worth = average_by_phase(profile, detrended, options);
   add(detrended, profile, -1, options.first);
   const Autoregression noise = fit_autoregression(detrended, 3);
@@ -103,8 +124,9 @@ std::vector<SeasonalProfile> seasonal_profiles(std::span<const double> series, s
       add(rest, profile, 1, options.first);
       for (std::size_t t = 0; t < rest.size(); ++t) detrended[t] = rest[t] - detrended[t];
       // The discount is for a cycle of the longest period, so that all profiles remember as far.
-      profile = fit_profile(std::move(detrended), profile.period,
-                            {std::pow(options.discount, profile.period / profiles.back().period), options.first});
+      profile = fit_profile(
+          std::move(detrended), profile.period,
+          {std::pow(options.discount, profile.period / profiles.back().period), options.first, options.robust});
       add(rest, profile, -1, options.first);
     }
   }

@@ -89,6 +89,7 @@ class Assembler {
   Panel assemble(Notices& assumptions, Notices& details) {
     const Groups groups(frame_, roles_.id);
     Panel panel;
+    panel.has_ids = !roles_.id.empty();
     panel.series.resize(groups.size() * roles_.values.size());
     std::size_t longest = 0;
     for (std::size_t group = 0; group < groups.size(); ++group) {
@@ -199,16 +200,18 @@ class Assembler {
       return fill(series, column, *coarser);
     }
     const auto present = [](double x) { return !std::isnan(x); };
-    const std::size_t begin = std::ranges::find_if(cells_, present) - cells_.begin();
+    const std::size_t begin = options_.rows_as_given ? 0 : std::ranges::find_if(cells_, present) - cells_.begin();
     if (begin == cells_.size())
       throw InputError(fmt::format("there are no values in column {}", frame_.title(column.column())));
     const std::size_t end = cells_.rend() - std::find_if(cells_.rbegin(), cells_.rend(), present);
     const std::int64_t first = slots[begin];
-    const std::int64_t last = roles_.regressors.empty() ? slots[end - 1] : slots.back();
+    const std::int64_t last_value = end > 0 ? slots[end - 1] : first - 1;
+    const std::int64_t last = roles_.regressors.empty() ? last_value : slots.back();
     const auto absent = last - first + 1 - static_cast<std::int64_t>(rows.size());
     placer_.spend_absent_slots(absent, 1 + roles_.regressors.size());
 
-    series.values = spread(slots, first, slots[end - 1]);
+    series.values = spread(slots, first, last_value);
+    series.timed = !roles_.time.empty();
     series.calendar = calendar.from(first);
     series.lines.resize(frame_.lines.empty() ? 0 : last - first + 1);
     for (std::size_t i = begin; i < rows.size() && slots[i] <= last && !series.lines.empty(); ++i) {

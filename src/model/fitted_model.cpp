@@ -22,7 +22,9 @@ double FitSummary::aicc() const { return aicc_penalty(parameters, observations) 
 double FitSummary::bic() const { return parameters * std::log(static_cast<double>(observations)) - 2 * log_likelihood; }
 
 const std::vector<double>& ModelParameters::at(const std::string& name, std::size_t count) const {
+  static const std::vector<double> none;
   const auto found = numbers.find(name);
+  if (found == numbers.end() && count == 0) return none;
   if (found == numbers.end() || found->second.size() != count ||
       !std::ranges::all_of(found->second, [](double x) { return std::isfinite(x); })) {
     throw InputError(fmt::format("the {} model needs {} finite numbers under \"{}\"", family, count, name));

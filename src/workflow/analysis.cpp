@@ -1,9 +1,17 @@
 #include "nonstat/workflow/analysis.hpp"
 
-#include <algorithm>
+#include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "nonstat/numeric/distributions.hpp"
 #include "nonstat/numeric/error.hpp"
 #include "nonstat/series/deviations.hpp"
+#include "workflow/combination.hpp"
+#include "workflow/drift.hpp"
+#include "workflow/views.hpp"
 
 namespace nonstat {
 namespace {
@@ -12,6 +20,89 @@ namespace {
 Series as_mended(Series series, const Forecaster& forecaster) {
   std::ranges::copy(forecaster.values, series.values.begin() + forecaster.first);
   return series;
+}
+
+bool found(const Diagnosis& diagnosis, FindingKind kind) {
+  return std::ranges::count(diagnosis.findings, kind, &Finding::kind) > 0;
+}
+
+CheckedModel checked(Forecaster base, const Seen& seen, const std::shared_ptr<const LocalModel>& model,
+                     std::string reason) {
+  base.method = model->process().constant() ? "arfima" : "local";
+  base.components = {{seen.view, {{model}}}};
+  base.reasons = {std::move(reason)};
+  base.candidates.clear();
+  base.notices = model->summary().notices;
+  ResidualCheck check = check_residuals(base);
+  return {std::move(base), std::move(check)};
+}
+
+void adopt(Analysis& analysis, CheckedModel better) {
+  CheckedModel replaced = std::exchange(analysis.model, std::move(better));
+  if (!analysis.before) analysis.before = std::move(replaced);
+}
+
+/// Long memory looks like a trend or a break, and they like it. This tells whether the one that was found fits better.
+bool mean_path_fits_better(const Diagnosis& diagnosis, const History& history, const FittedModel& memory) {
+  std::vector<Regressor> terms(history.regressors.begin(), history.regressors.end());
+  const auto add = [&](std::string name, auto value_at) {
+    Regressor& term = terms.emplace_back(Regressor{std::move(name)});
+    for (std::size_t t = 0; t < history.values.size(); ++t)
+      term.values.push_back(value_at(static_cast<double>(history.first + t)));
+  };
+  const bool trend = found(diagnosis, FindingKind::deterministic_trend);
+  const auto change = std::ranges::find(diagnosis.findings, FindingKind::structural_break, &Finding::kind);
+  double price_of_the_date = 0;
+  if (trend) add(" line", [](double t) { return t; });
+  if (change != diagnosis.findings.end() && change->slot) {
+    const auto last = static_cast<double>(*change->slot);
+    add(" step", [&](double t) { return t > last ? 1 : 0; });
+    if (trend) add(" bend", [&](double t) { return std::max(0.0, t - last); });
+    price_of_the_date = std::log(history.values.size());
+  }
+  return terms.size() > history.regressors.size() &&
+         best_arma_bic({history.values, terms, history.first}) + price_of_the_date < memory.summary().bic();
+}
+
+void close_the_loop(Analysis& analysis) {
+  Forecaster base = analysis.model.fitted;
+  if (dynamic_cast<const ArimaModel&>(base.lead()).order().seasonal_d > 0) return;
+  keep_latest(base, longest_combined(base.periods));
+  const Seen seen = see(base, base.components.front().view.transform, base.periods);
+  Diagnosis& diagnosis = analysis.diagnosis;
+
+  const auto memory = long_memory_model(seen.history);
+  if (memory && !mean_path_fits_better(diagnosis, seen.history, *memory)) {
+    adopt(analysis, checked(base, seen, memory, "Long memory fits better, by BIC, than any ARMA model."));
+    std::erase_if(diagnosis.findings, [](const Finding& finding) {
+      using enum FindingKind;
+      return finding.kind == deterministic_trend || finding.kind == stochastic_trend ||
+             finding.kind == structural_break;
+    });
+    const Coefficient& d = *std::ranges::find(memory->summary().coefficients, "d", &Coefficient::name);
+    const double z = d.estimate / d.std_error;
+    diagnosis.findings.push_back(
+        {FindingKind::long_memory,
+         fmt::format("It has long memory (d = {:.2f}): shocks fade so slowly that the level seems to wander.",
+                     d.estimate),
+         "ARFIMA", z, 2 * normal_cdf(-z)});
+  }
+
+  const bool noticed = found(diagnosis, FindingKind::drifting_correlation);
+  if (analysis.model.check.white() && !noticed && !found(diagnosis, FindingKind::drifting_variance)) return;
+  const auto local = drifting_model(seen.history);
+  if (!local) return;
+  const ConstancyTest& test = *local->inference().constancy;
+  const std::string reason = fmt::format(
+      "Letting parameters drift with u = t/n gains {:.1f} in log-likelihood for {} more.", test.statistic / 2, test.df);
+  CheckedModel rival = checked(base, seen, local, reason);
+  const auto& now = analysis.model.check.white_noise;
+  if (!rival.check.white() && now && rival.check.white_noise->p_value < now->p_value) return;
+  adopt(analysis, std::move(rival));
+  if (noticed || !dynamics_vary(local->process())) return;
+  diagnosis.findings.push_back({FindingKind::drifting_correlation,
+                                "Its correlation drifts: no constant model leaves white residuals.", "likelihood ratio",
+                                test.statistic, test.p_value});
 }
 
 }  // namespace
@@ -42,7 +133,8 @@ Analysis analyze(const Series& series, const AnalysisOptions& options) {
   Analysis analysis{.forecaster = fit(series, options.fit)};
   analysis.forecast = forecast(analysis.forecaster, options.forecast);
   analysis.diagnosis = find_changes(series, {whole_periods(analysis.forecaster.periods)});
-  if (analysis.forecaster.method == "combined") {
+  const bool combined = analysis.forecaster.method == "combined";
+  if (combined) {
     FitOptions single = options.fit;
     single.method = Method::arima;
     single.periods = analysis.forecaster.periods;
@@ -51,6 +143,7 @@ Analysis analyze(const Series& series, const AnalysisOptions& options) {
     analysis.model.fitted = analysis.forecaster;
   }
   analysis.model.check = check_residuals(analysis.model.fitted);
+  if (combined) close_the_loop(analysis);
   return analysis;
 }
 

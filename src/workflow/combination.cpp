@@ -7,6 +7,7 @@
 
 #include "nonstat/series/deviations.hpp"
 #include "nonstat/workflow/periods.hpp"
+#include "workflow/drift.hpp"
 #include "workflow/evidence.hpp"
 #include "workflow/members.hpp"
 #include "workflow/pilot.hpp"
@@ -16,7 +17,8 @@ namespace nonstat {
 namespace {
 
 constexpr double halved_drift_prior = 3;
-constexpr double log_prior = 0.7;  ///< A factor on the priors of all log members.
+constexpr double drift_prior = 10;  ///< As much as all the others, for a member that has passed a test to get in.
+constexpr double log_prior = 0.7;   ///< A factor on the priors of all log members.
 
 /// A set of differences to search under, and its weight before the evidence.
 struct Plan {
@@ -41,7 +43,10 @@ std::vector<Plan> plans_for(const Forecaster& forecaster, const ArimaOrder& test
   add(1, 0, period, 2);
   add(period > 1 ? 0 : 1, period > 1 ? 1 : 0, period, 2);
   add(tested.d, tested.seasonal_d, period, 1);
-  if (longest > period) add(0, 1, longest, 2);
+  // With gaps, a step of the filter costs the square of the period.
+  const std::size_t n = forecaster.values.size();
+  const bool affordable = count_present(forecaster.values) == n || static_cast<double>(n) * longest * longest < 5e7;
+  if (longest > period && affordable) add(0, 1, longest, 2);
   return plans;
 }
 
@@ -97,6 +102,24 @@ std::vector<Proposal> propose(const Forecaster& forecaster, const std::vector<Tr
   return proposals;
 }
 
+/// Adds long-memory and locally stationary members, on the scale of the lead, if the evidence calls for any.
+/// They have no seasonal terms, so they are not tried where the lead needs a seasonal difference.
+bool propose_drift(std::vector<Proposal>& proposals, const Forecaster& forecaster) {
+  const Component& lead = forecaster.components.front();
+  const auto& arima = dynamic_cast<const ArimaModel&>(forecaster.lead());
+  if (forecaster.values.size() < least_values_for_drift || arima.order().seasonal_d > 0) return false;
+  const Seen seen = see(forecaster, lead.view.transform, forecaster.periods);
+  const std::size_t before = proposals.size();
+  const auto add = [&](const ModelPointer& model) {
+    proposals.push_back({{seen.view, {{model}}}, drift_prior, seen.seasonal_terms});
+  };
+  if (const auto model = long_memory_model(seen.history)) add(model);
+  if (correlation_drifts(forecaster.residuals(lead), arima.summary().correlation_parameters)) {
+    if (const auto model = drifting_model(seen.history); model && dynamics_vary(model->process())) add(model);
+  }
+  return proposals.size() > before;
+}
+
 std::string sentence_for(const Outlier& outlier, const Calendar& calendar) {
   const std::string when = calendar.label(outlier.slot);
   const std::string what = fmt::format("{:.6g}, where about {:.4g} was expected", outlier.value, outlier.expected);
@@ -110,8 +133,8 @@ std::string sentence_for(const Outlier& outlier, const Calendar& calendar) {
       when, what);
 }
 
-void mend(Forecaster& forecaster, int period, const Transform& transform) {
-  Cleaned cleaned = clean_outliers(forecaster.history(), period, transform);
+void mend(Forecaster& forecaster, const Transform& transform) {
+  Cleaned cleaned = clean_outliers(forecaster.history(), forecaster.periods, transform);
   forecaster.values = std::move(cleaned.values);
   forecaster.outliers = std::move(cleaned.outliers);
   constexpr std::size_t most_named = 10;
@@ -129,10 +152,14 @@ void mend(Forecaster& forecaster, int period, const Transform& transform) {
 
 }  // namespace
 
+std::size_t longest_combined(std::span<const double> periods) {
+  return static_cast<std::size_t>(std::clamp(periods.empty() ? 0 : 6 * periods.back(), 2e4, 1e15));
+}
+
 void combine(Forecaster& forecaster, const TransformChoice& choice, bool mend_outliers) {
   const int period = arima_period(forecaster.periods);
   Transform transform = choose_transform(forecaster.history(), period, choice).choice;
-  if (mend_outliers) mend(forecaster, period, transform);
+  if (mend_outliers) mend(forecaster, transform);
   if (!forecaster.outliers.empty()) transform = choose_transform(forecaster.history(), period, choice).choice;
 
   const auto values = transform.apply(forecaster.values);
@@ -145,7 +172,8 @@ void combine(Forecaster& forecaster, const TransformChoice& choice, bool mend_ou
                     "rests on their mean and on the last one.",
                     forecaster.regressors.empty() ? "" : " or to use the regressors"));
   }
-  forecaster.components = weigh(std::move(proposals), forecaster);
+  forecaster.components = weigh(proposals, forecaster);
+  if (propose_drift(proposals, forecaster)) forecaster.components = weigh(proposals, forecaster);
 }
 
 }  // namespace nonstat

@@ -243,9 +243,9 @@ std::vector<int> whole_periods(std::span<const double> periods) {
 }
 
 std::string_view name(FindingKind kind) {
-  constexpr std::array<std::string_view, 7> names{
-      "deterministic trend", "stochastic trend",    "season", "break", "variance tied to level",
-      "drifting variance",   "drifting correlation"};
+  constexpr std::array<std::string_view, 8> names{
+      "deterministic trend", "stochastic trend",     "season",     "break", "variance tied to level",
+      "drifting variance",   "drifting correlation", "long memory"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

@@ -14,9 +14,6 @@
 namespace nonstat {
 namespace {
 
-/// The combination looks at this many of the latest values, or six cycles of the longest period if that is more.
-constexpr double combination_window = 20'000;
-
 Forecaster holding(const Series& series, const FitOptions& options) {
   if (!series.calendar.even()) throw InputError("the times are uneven; put them on a grid with --resample");
   require_a_value({series.values});
@@ -41,6 +38,14 @@ ArimaOrder fixed_order(const Forecaster& forecaster, const FitOptions& options) 
   return order;
 }
 
+void explain_seasons(Forecaster& forecaster, const View& view) {
+  for (const SeasonalProfile& profile : view.seasons) {
+    if (profile.terms == 0) continue;
+    forecaster.reasons.push_back(fmt::format("A fixed pattern of period {:g}, in {} Fourier terms, is taken out first.",
+                                             profile.period, profile.terms));
+  }
+}
+
 void fit_fixed_arima(Forecaster& forecaster, const FitOptions& options, const TransformChoice& choice) {
   const ArimaOrder order = fixed_order(forecaster, options);
   auto [transform, reason] = choose_transform(forecaster.history(), order.period, choice);
@@ -59,13 +64,24 @@ void fit_selected_arima(Forecaster& forecaster, const FitOptions& options, const
                                                     .constant = options.constant,
                                                     .exhaustive = options.exhaustive});
   forecaster.reasons = {std::move(reason)};
-  for (const SeasonalProfile& profile : seen.view.seasons) {
-    forecaster.reasons.push_back(fmt::format("A fixed pattern of period {:g}, in {} Fourier terms, is taken out first.",
-                                             profile.period, profile.terms));
-  }
+  explain_seasons(forecaster, seen.view);
   forecaster.reasons.insert(forecaster.reasons.end(), selection.reasons.begin(), selection.reasons.end());
   forecaster.candidates = std::move(selection.candidates);
   forecaster.components = {{std::move(seen.view), {{std::move(selection.model)}}}};
+}
+
+/// These families have no seasonal terms, so a fixed pattern is taken out first.
+void fit_with_curves(Forecaster& forecaster, const FitOptions& options, const TransformChoice& choice) {
+  auto [transform, reason] = choose_transform(forecaster.history(), arima_period(forecaster.periods), choice);
+  Seen seen =
+      see(forecaster, transform, options.order && !options.periods ? std::vector<double>() : forecaster.periods);
+  if (choice.automatic) forecaster.reasons.push_back(std::move(reason));
+  explain_seasons(forecaster, seen.view);
+  const ModelPointer model =
+      options.method == Method::arfima
+          ? fit_arfima(seen.history, {options.order, options.constant, options.whittle})
+          : fit_local(seen.history, {options.order, options.constant, options.vary, options.extend});
+  forecaster.components = {{std::move(seen.view), {{model}}}};
 }
 
 }  // namespace
@@ -77,9 +93,11 @@ Forecaster fit(const Series& series, const FitOptions& options) {
     forecaster.method = "combined";
     // A value that a given transform cannot take is refused wherever it is.
     if (choice.lambda) (void)Transform{choice.lambda}.apply(series.values);
-    const double window = std::max(combination_window, forecaster.periods.empty() ? 0 : 6 * forecaster.periods.back());
-    keep_latest(forecaster, static_cast<std::size_t>(std::min(window, 1e15)));
+    keep_latest(forecaster, longest_combined(forecaster.periods));
     combine(forecaster, choice, options.mend_outliers);
+  } else if (options.method == Method::arfima || options.method == Method::local) {
+    forecaster.method = options.method == Method::arfima ? "arfima" : "local";
+    fit_with_curves(forecaster, options, choice);
   } else {
     forecaster.method = "arima";
     options.order ? fit_fixed_arima(forecaster, options, choice) : fit_selected_arima(forecaster, options, choice);

@@ -8,6 +8,8 @@
 #include "model/arima/extrapolate.hpp"
 #include "nonstat/series/deviations.hpp"
 #include "nonstat/series/window.hpp"
+#include "nonstat/workflow/forecaster.hpp"
+#include "nonstat/workflow/periods.hpp"
 #include "workflow/pilot.hpp"
 
 namespace nonstat {
@@ -38,7 +40,9 @@ double robust_deviation(std::span<const double> residuals) {
 /// Explains the large residuals of one model by effects.
 class Detector {
  public:
-  Detector(const ArimaModel& model, const History& history)
+  /// The history is without the `known` effects. They are put back within their windows, to be judged anew; that keeps
+  /// the far echoes of a gross one out.
+  Detector(const ArimaModel& model, const History& history, const std::vector<Effect>& known)
       : model_(model), values_(history.values), residuals_(model.residuals(history)) {
     const auto n = static_cast<double>(count_present(values_));
     // Noise alone seldom passes sqrt(2 log n); the rest allows for tails that are heavier than Gaussian.
@@ -46,6 +50,7 @@ class Detector {
     double size = 0;
     for (const double value : values_) size = std::max(size, std::abs(value));
     rounding_ = 1e-9 * size;
+    for (const Effect& effect : known) remove(measure(effect.slot, effect.lasting), -effect.size);
   }
 
   std::vector<Effect> run() {
@@ -162,35 +167,38 @@ bool is_decimal_slip(const Outlier& outlier, const Transform& transform) {
 
 }  // namespace
 
-Cleaned clean_outliers(const History& history, int period, const Transform& transform) {
+Cleaned clean_outliers(const History& history, std::span<const double> periods, const Transform& transform) {
   Cleaned cleaned{{history.values.begin(), history.values.end()}};
   const std::size_t n = count_present(history.values);
   if (n < 8 + 2 * history.regressors.size() || std::cmp_greater(2 * std::ranges::count(history.values, 0.0), n))
     return cleaned;
 
-  const auto z = transform.apply(history.values);
-  const ArimaOrder order = pilot_order(z, period);
+  const auto scaled = transform.apply(history.values);
+  const ArimaOrder order = pilot_order(scaled, arima_period(periods));
+  const auto others = periods_beyond({periods.begin(), periods.end()}, arima_period(periods));
+  const auto z = View{seasonal_profiles(scaled, others, {.robust = true})}.apply(scaled);
   // Outliers distort the model that they are found by, so it is fitted again without them.
   std::vector<Effect> effects;
   for (int round = 0; round < 3 && (round == 0 || !effects.empty()); ++round) {
-    const auto model = fit_pilot({without(z, effects), history.regressors}, order);
-    effects = Detector(*model, {z, history.regressors}).run();
+    const auto mended = without(z, effects);
+    const History rest{mended, history.regressors};
+    effects = Detector(*fit_pilot(rest, order), rest, effects).run();
   }
 
   std::ranges::sort(effects, {}, &Effect::slot);
   for (const Effect& effect : effects) {
     cleaned.outliers.push_back({history.first + static_cast<std::int64_t>(effect.slot),
                                 effect.lasting ? OutlierKind::level_shift : OutlierKind::spike,
-                                history.values[effect.slot], transform.invert(z[effect.slot] - effect.size),
+                                history.values[effect.slot], transform.invert(scaled[effect.slot] - effect.size),
                                 effect.score});
   }
   if (!effects.empty() && effects.back().slot + 1 == z.size() && !is_decimal_slip(cleaned.outliers.back(), transform)) {
     cleaned.outliers.back().kind = OutlierKind::undecided;
     effects.pop_back();
   }
-  const auto mended = without(z, effects);
+  const auto mended = without(scaled, effects);
   for (std::size_t t = 0; t < z.size(); ++t) {
-    if (mended[t] != z[t]) cleaned.values[t] = transform.invert(mended[t]);
+    if (mended[t] != scaled[t]) cleaned.values[t] = transform.invert(mended[t]);
   }
   return cleaned;
 }

@@ -37,7 +37,7 @@ Seen see(const Forecaster& forecaster, const Transform& transform, std::span<con
   if (periods.empty() || (transform.lambda && !positive)) return {forecaster, {.transform = transform}};
   if (transform.lambda) return {forecaster, seasonal_view(forecaster, transform, periods, true)};
   Seen amounts(forecaster, seasonal_view(forecaster, transform, periods, false));
-  if (!positive) return amounts;
+  if (!positive || amounts.view.seasons.empty()) return amounts;
   Seen factors(forecaster, seasonal_view(forecaster, transform, periods, true));
   constexpr double clear_gain = 6;
   return std::move(deviance_of(amounts) + clear_gain < deviance_of(factors) ? amounts : factors);

@@ -93,6 +93,17 @@ TEST(Forecast, IsNearlyAsGoodAsTheTrueModelAndCovers) {
   }
 }
 
+TEST(Forecast, FollowsADriftingCoefficient) {
+  Random random(6);
+  double excess = 0;
+  for (int run = 0; run < 20; ++run) {
+    const Series series{.values = simulate({.ar = {Curve{1, {-0.7, 0.7}}}}, 800, random)};
+    const double point = forecast(fit(series, plain), {.horizon = 1}).steps.point[0];
+    excess += std::pow(point - 0.7 * series.values.back(), 2) / 20;
+  }
+  EXPECT_LT(excess, 0.05);
+}
+
 TEST(Forecast, FollowsADriftingVariance) {
   Series series{.values = Random(2).normals(400)};
   for (std::size_t t = 300; t < 400; ++t) series.values[t] *= 4;

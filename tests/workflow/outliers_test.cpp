@@ -52,12 +52,21 @@ TEST(Outliers, AnOddLastValueLeavesBothFuturesOpen) {
   EXPECT_GT(band.high[2], 70);
 }
 
+TEST(Outliers, AWeekendIsNoLevelShiftAndHidesNoSpike) {
+  auto y = Random(3).normals(1000);
+  for (std::size_t t = 0; t < y.size(); ++t) y[t] += t % 168 >= 120 ? 70 : 100;
+  y[500] *= 10;
+  const auto found = clean_outliers({y}, std::vector{24.0, 168.0}, {}).outliers;
+  ASSERT_EQ(found.size(), 1U);
+  EXPECT_EQ(found[0].slot, 500);
+}
+
 TEST(Outliers, AreSeldomFoundInCleanSeries) {
   Random random(2);
   int alarms = 0;
   for (int run = 0; run < 200; ++run) {
     const auto y = draw_arima(random_arma({.p = 1, .q = 1}, random), 120, random, run % 2);
-    alarms += clean_outliers({y}, 1, {}).outliers.empty() ? 0 : 1;
+    alarms += clean_outliers({y}, {}, {}).outliers.empty() ? 0 : 1;
   }
   EXPECT_LE(alarms, 4);
 }

@@ -27,6 +27,7 @@ class Arguments {
   [[nodiscard]] std::vector<std::string> texts(std::string_view name) const;
   [[nodiscard]] std::vector<double> numbers(std::string_view name) const;
   [[nodiscard]] std::vector<int> integers(std::string_view name, int least, int most) const;
+  [[nodiscard]] std::vector<double> periods() const;
   [[nodiscard]] std::uint64_t seed() const;
 
   /// The meaning of whichever of the words was given, in any case.

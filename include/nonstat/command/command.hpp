@@ -18,6 +18,7 @@ struct PanelNeeds {
   bool uneven_times = false;  ///< Accept times that follow no grid.
   /// Further columns, by name or number. They follow those of --regressors in Series::regressors.
   std::vector<std::string> columns;
+  bool rows_as_given = false;  ///< Keep leading gaps, and accept a series with regressors and no value.
 };
 
 /// Where a command's data come from: files for the command line, frames and arrays for Python.

@@ -17,6 +17,7 @@ struct SeasonalProfile {
 struct ProfileOptions {
   double discount = 1;     ///< The weight of a cycle of the longest period, relative to the next.
   std::int64_t first = 0;  ///< The slot of the series' first value.
+  bool robust = false;     ///< Medians by phase in place of means, for a series that may hold outliers.
 };
 
 /// One profile for each period of which the series has a cycle and a half, in O(n).

@@ -30,7 +30,8 @@ struct PanelOptions {
   std::optional<int> block_months;      ///< Of years, quarters and months in one column, which to read: 12, 3 or 1.
   std::optional<std::string> resample;  ///< A frequency such as "daily" or "15min", or a step for numbers.
   Aggregate aggregate = Aggregate::mean;
-  bool uneven_times = false;  ///< Accept times that follow no grid.
+  bool uneven_times = false;   ///< Accept times that follow no grid.
+  bool rows_as_given = false;  ///< Keep leading gaps, and accept a series with regressors and no value.
 };
 
 /// Throws InputError if the frame, or its only series, cannot be read; in a panel that sets Series::problem.

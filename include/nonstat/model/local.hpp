@@ -55,8 +55,7 @@ class LocalModel final : public FittedModel {
   Inference inference_;
 };
 
-/// The limits on these models: the AR and MA orders, the whole differences, and the control points of a spline.
-inline constexpr int most_local_order = 12;
+/// The limits on these models: the whole differences, and the control points of a spline.
 inline constexpr int most_local_differences = 2;
 inline constexpr int most_spline_points = 32;
 

@@ -12,6 +12,7 @@ namespace nonstat {
 
 /// The memory parameter stays within this of zero.
 inline constexpr double largest_memory = 0.499;
+inline constexpr int most_local_order = 12;  ///< Of the AR and of the MA part.
 
 /// A stationary ARFIMA process: a(B) (1 - B)^d x = b(B) sigma e.
 struct Arfima {
@@ -44,6 +45,8 @@ struct LocalProcess {
   [[nodiscard]] std::vector<Curve*> curves();
   /// "ar1", "ma1", "d", "sigma"
   [[nodiscard]] std::vector<std::string> curve_names() const;
+  /// The curve of that name, which is added, as zero, if the process lacks it. Null if no curve can have the name.
+  [[nodiscard]] Curve* curve_called(const std::string& name);
   [[nodiscard]] bool constant() const;
   /// Such as "ARFIMA(1,d,0)" or "local ARMA(1,1) varying ar1:1, sigma:2".
   [[nodiscard]] std::string name() const;

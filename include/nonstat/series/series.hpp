@@ -30,12 +30,14 @@ struct Series {
   std::vector<std::uint32_t> lines;
   /// Why this series of a panel could not be read, or empty. The other series are not affected.
   std::string problem;
+  bool timed = true;  ///< False for a bare column, whose calendar only counts its rows.
 };
 
 struct Panel {
   std::vector<Series> series;  ///< In the order of their first rows.
   Notices notices;             ///< What was skipped or assumed in reading.
   Notices reading;             ///< The same in full, with the layout and the roles of the columns.
+  bool has_ids = false;        ///< If not, a series is named after its column.
 };
 
 }  // namespace nonstat

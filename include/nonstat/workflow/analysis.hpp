@@ -38,11 +38,14 @@ struct Analysis {
   Diagnosis diagnosis;
   /// The one model that describes the series best. If the forecast is combined, it sees the outliers mended.
   CheckedModel model;
+  /// If that is a long-memory or local model, the ARIMA model that it replaced.
+  std::optional<CheckedModel> before;
   Forecaster forecaster;
   Forecast forecast;
 };
 
-/// Says what changes, chooses a model, checks it and forecasts.
+/// Says what changes, chooses a model, checks it and forecasts. Where the evidence calls for long memory or
+/// drifting parameters, it fits that model too, and checks again.
 [[nodiscard]] Analysis analyze(const Series& series, const AnalysisOptions& options = {});
 
 }  // namespace nonstat

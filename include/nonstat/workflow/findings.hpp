@@ -21,6 +21,7 @@ enum class FindingKind {
   variance_tied_to_level,
   drifting_variance,
   drifting_correlation,
+  long_memory,
 };
 
 /// "deterministic trend", "break", ...

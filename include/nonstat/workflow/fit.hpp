@@ -3,12 +3,13 @@
 #include <vector>
 
 #include "nonstat/model/arima.hpp"
+#include "nonstat/model/local.hpp"
 #include "nonstat/workflow/forecaster.hpp"
 #include "nonstat/workflow/selection.hpp"
 
 namespace nonstat {
 
-enum class Method { combined, arima };
+enum class Method { combined, arima, arfima, local };
 
 struct FitOptions {
   Method method = Method::combined;
@@ -19,8 +20,11 @@ struct FitOptions {
   std::optional<ArimaOrder> order = std::nullopt;
   /// Unset: chosen, or with `order`, only if nothing is differenced.
   std::optional<bool> constant = std::nullopt;
-  Estimator estimator = Estimator::likelihood;
+  Estimator estimator = Estimator::likelihood;  ///< For ARIMA, as is the next.
   bool exhaustive = false;
+  std::optional<bool> whittle = std::nullopt;                 ///< See ArfimaOptions.
+  std::optional<std::vector<Variation>> vary = std::nullopt;  ///< See LocalOptions, for the next too.
+  bool extend = false;
   bool mend_outliers = true;  ///< In the combined method.
 };
 

@@ -29,6 +29,7 @@ struct Cleaned {
 /// Finds spikes and level shifts by their exact t statistics under a pilot ARIMA model on the given scale, the largest
 /// first (after Chen and Liu 1993), against the noise level near each. A last value that is right but for a power of
 /// ten is a spike. In a series that is mostly zeros, spikes are the data and nothing is changed.
-[[nodiscard]] Cleaned clean_outliers(const History& history, int period, const Transform& transform);
+[[nodiscard]] Cleaned clean_outliers(const History& history, std::span<const double> periods,
+                                     const Transform& transform);
 
 }  // namespace nonstat

@@ -8,7 +8,7 @@ namespace nonstat {
 namespace {
 
 void inspect(Run& run) {
-  const auto periods = run.arguments.numbers("period");
+  const auto periods = run.arguments.periods();
   const Panel panel = run.inputs.panel(run.arguments, {.uneven_times = true});
   for_each_series(run, panel, [&](const Series& series, std::size_t index) {
     const auto gaps = std::ranges::count_if(series.values, [](double x) { return std::isnan(x); });

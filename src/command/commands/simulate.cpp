@@ -6,9 +6,11 @@
 #include <cmath>
 
 #include "command/descriptions.hpp"
+#include "command/each_forecaster.hpp"
 #include "command/each_series.hpp"
 #include "command/process_options.hpp"
 #include "nonstat/numeric/error.hpp"
+#include "nonstat/workflow/forecast.hpp"
 
 namespace nonstat {
 namespace {
@@ -18,18 +20,20 @@ constexpr int most_values = 100'000'000;
 /// Draws one path. Called from several threads at once.
 using Sampler = std::function<std::vector<double>(std::size_t length, Random& random)>;
 
-Document path_document(std::vector<double> values) {
+Document path_document(std::vector<double> values, const Calendar& calendar = {}) {
   if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
     throw InputError("the path overflows; use smaller coefficients or a shorter length");
   }
   Document document{.main_table = "series"};
-  document.fields.push_back({"series", series_table(std::move(values), Calendar())});
+  document.fields.push_back({"series", series_table(std::move(values), calendar)});
   return document;
 }
 
+int length_of(const Arguments& arguments) { return arguments.integer("length", 1, most_values).value_or(100); }
+
 /// Paths are named 1, 2, ... and each has its own random stream.
 void emit_paths(Run& run, const Sampler& sample) {
-  const int length = run.arguments.integer("length", 1, most_values).value_or(100);
+  const int length = length_of(run.arguments);
   const int paths = run.arguments.integer("paths", 1, 1'000'000).value_or(1);
   if (paths > most_values / length) {
     throw UsageError(
@@ -44,7 +48,8 @@ void emit_paths(Run& run, const Sampler& sample) {
   });
 }
 
-void emit_filtered(Run& run, const ArimaProcess& process) {
+template <class Process>
+void emit_filtered(Run& run, const std::function<Process(std::size_t length)>& process) {
   if (run.arguments.has("paths")) throw UsageError("--innovations gives one path; leave out --paths");
   const auto columns = number_columns(run, "innovations");
   if (columns.size() > 1) run.notify(fmt::format("The innovations are the last column, {}.", columns.back().name));
@@ -55,13 +60,61 @@ void emit_filtered(Run& run, const ArimaProcess& process) {
         fmt::format("length is {} but there are {} innovations; use at most that", length, innovations.size()));
   }
   for_each_series(run, {{{.id = "1"}}}, [&](const Series&, std::size_t) {
-    return path_document(simulate(process, std::span(innovations).first(length)));
+    return path_document(simulate(process(length), std::span(innovations).first(length)));
+  });
+}
+
+/// Paths that continue each saved series.
+void emit_continued(Run& run) {
+  const auto saved = read_forecasters(run.arguments);
+  const int paths = run.arguments.integer("paths", 1, 1'000'000).value_or(1);
+  for (std::size_t i = 0; i < saved.size(); ++i) {
+    const Forecast future =
+        forecast(saved[i], {.horizon = run.arguments.integer("length", 1, longest_horizon).value_or(100),
+                            .levels = {},
+                            .paths = paths,
+                            .random = Random(run.arguments.seed(), i)});
+    for (int path = 0; path < paths; ++path) {
+      const auto values = future.paths.column(path);
+      Document document = path_document({values.begin(), values.end()}, saved[i].calendar.from(future.first_slot));
+      document.id = saved.size() > 1 ? fmt::format("{}/{}", saved[i].id, path + 1) : std::to_string(path + 1);
+      run.emit(std::move(document));
+    }
+  }
+}
+
+void emit_local(Run& run) {
+  const LocalProcess given = local_process_of(run.arguments);
+  const std::function process = [&](std::size_t length) {
+    return run.arguments.has("constant-variance") ? with_constant_variance(given, length) : given;
+  };
+  if (run.arguments.has("innovations")) return emit_filtered(run, process);
+  const LocalProcess scaled = process(length_of(run.arguments));
+  scaled.require_valid();
+  const ArimaProcess mean{.d = given.differences, .mean = process_of(run.arguments).mean, .sigma = 0};
+  emit_paths(run, [&](std::size_t length, Random& random) {
+    auto path = simulate(scaled, length, random);
+    std::ranges::transform(path, simulate(mean, path), path.begin(), std::plus());
+    return path;
   });
 }
 
 void run_simulate(Run& run) {
-  const ArimaProcess process = process_of(run.arguments);
-  if (run.arguments.has("innovations")) return emit_filtered(run, process);
+  const Arguments& arguments = run.arguments;
+  if (arguments.has("from")) {
+    for (const Option& option :
+         with_process_options({{"method"}, {"d"}, {"curves"}, {"constant-variance"}, {"innovations"}})) {
+      if (arguments.has(option.name))
+        throw UsageError(fmt::format("--from fixes the model; leave out --{}", option.name));
+    }
+    return emit_continued(run);
+  }
+  const bool local = arguments.has("d") || arguments.has("curves") || arguments.has("constant-variance");
+  const auto named = arguments.choice<bool>("method", {{"arima", false}, {"arfima", true}, {"local", true}});
+  if (local && named == false) throw UsageError("--d, --curves and --constant-variance need --method arfima or local");
+  if (named.value_or(local)) return emit_local(run);
+  const ArimaProcess process = process_of(arguments);
+  if (arguments.has("innovations")) return emit_filtered<ArimaProcess>(run, [&](std::size_t) { return process; });
   require_stationary(process.arma);
   emit_paths(run, [&](std::size_t length, Random& random) { return simulate(process, length, random); });
 }
@@ -70,12 +123,20 @@ void run_simulate(Run& run) {
 
 Command simulate_command() {
   return {.name = "simulate",
-          .summary = "Draw paths of white noise, a random walk or a seasonal ARIMA model",
+          .summary = "Draw paths of white noise, a random walk, or an ARIMA, ARFIMA, local or saved model",
           .examples = {"nonstat simulate --ar 0.7 --length 500", "nonstat simulate --order 0,1,0 --paths 5 --seed 7",
-                       "nonstat simulate --order 0,1,1 --ma -0.4 --seasonal 0,1,1 --sma -0.6 --period 12"},
+                       "nonstat simulate --order 0,1,1 --ma -0.4 --seasonal 0,1,1 --sma -0.6 --period 12",
+                       "nonstat simulate --method arfima --d 0.3 --length 2000",
+                       "nonstat simulate --method local --curves ma1:0.5:-1 --constant-variance --length 1000"},
           .input = InputKind::none,
           .options = with_process_options(
-              {{"length", "N", "Values in each path. Default: 100"},
+              {{"method", "NAME", "arima, arfima or local. Default: what the other options imply"},
+               {"d", "X", "The memory parameter, within 0.499 of zero"},
+               {"curves", "ma1:0.5:-1,...",
+                "Parameters as polynomials in u = t/n: a name, then the coefficients of 1, u, ..."},
+               {"constant-variance", "", "Scale the innovations so that the series has the variance sigma² throughout"},
+               {"from", "MODEL.json", "Continue the series of a saved model"},
+               {"length", "N", "Values in each path. Default: 100"},
                {"paths", "N", "How many paths. Default: 1"},
                {"innovations", "FILE", "Take the innovations from this file's last column, and start from zeros"}}),
           .run = run_simulate};

@@ -78,6 +78,19 @@ std::vector<std::string> LocalProcess::curve_names() const {
   return names;
 }
 
+Curve* LocalProcess::curve_called(const std::string& name) {
+  if (name == "sigma") return &sigma;
+  if (name == "d") return d ? &*d : &d.emplace();
+  for (std::size_t j = 1; j <= most_local_order; ++j) {
+    for (auto [prefix, factor] : {std::pair{"ar", &ar}, {"ma", &ma}}) {
+      if (name != fmt::format("{}{}", prefix, j)) continue;
+      factor->resize(std::max(factor->size(), j));
+      return &(*factor)[j - 1];
+    }
+  }
+  return nullptr;
+}
+
 bool LocalProcess::constant() const { return std::ranges::all_of(curves(), &Curve::constant); }
 
 std::string LocalProcess::name() const {

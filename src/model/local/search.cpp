@@ -36,18 +36,6 @@ double tail_factor(std::span<const double> series) {
   return std::max(1.0, (4 * products[0] / (products[1] + products[2] + products[3] + products[4]) - 1) / 2);
 }
 
-/// Makes room for a term such as "ar2". Tells whether the name is that of a term.
-bool add_term(LocalProcess& shape, const std::string& name) {
-  for (int j = 1; j <= most_local_order; ++j) {
-    for (auto [prefix, factor] : {std::pair{"ar", &shape.ar}, {"ma", &shape.ma}}) {
-      if (name != fmt::format("{}{}", prefix, j) && name != prefix) continue;
-      factor->resize(std::max<std::size_t>(factor->size(), j));
-      return true;
-    }
-  }
-  return false;
-}
-
 }  // namespace
 
 void apply_variations(LocalProcess& shape, const std::vector<Variation>& variations, bool may_add) {
@@ -57,8 +45,7 @@ void apply_variations(LocalProcess& shape, const std::vector<Variation>& variati
           fmt::format("the curve of {} is out of range; give a degree up to {}, or a spline of 4 to {} points", name,
                       most_curve_degree, most_spline_points));
     }
-    if (name == "d" && !shape.d) shape.d.emplace();
-    if (may_add) add_term(shape, name);
+    if (may_add || name == "d") (void)shape.curve_called(name == "ar" || name == "ma" ? name + "1" : name);
     const auto names = shape.curve_names();
     bool found = false;
     for (std::size_t i = 0; Curve * curve : shape.curves()) {

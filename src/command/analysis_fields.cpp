@@ -1,0 +1,134 @@
+#include "command/analysis_fields.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "command/descriptions.hpp"
+#include "command/diagnosis.hpp"
+#include "command/fitting.hpp"
+#include "nonstat/series/deviations.hpp"
+
+namespace nonstat {
+namespace {
+
+std::string p_text(double p_value) { return p_value < 0.001 ? "p < 0.001" : fmt::format("p = {:.2g}", p_value); }
+
+/// Four digits or all the whole ones, and no exponent for everyday sizes.
+std::string amount(double x) {
+  return std::abs(x) >= 1000 && std::abs(x) < 1e15 ? fmt::format("{:.0f}", x) : fmt::format("{:.4g}", x);
+}
+
+std::string about_the_series(const Series& series) {
+  const std::size_t present = count_present(series.values);
+  const std::size_t gaps = series.values.size() - present;
+  return fmt::format("{} {} ({}) from {} to {}{}.", present, present == 1 ? "value" : "values",
+                     series.calendar.frequency(), series.calendar.label(0),
+                     series.calendar.label(static_cast<std::int64_t>(series.values.size()) - 1),
+                     gaps > 0 ? fmt::format(", and {} missing", gaps) : "");
+}
+
+void add_findings(List& prose, const Diagnosis& diagnosis) {
+  if (diagnosis.findings.empty()) {
+    prose.emplace_back("What changes: nothing was found, in the level, the season, the variance or the correlation.");
+    return;
+  }
+  prose.emplace_back("What changes:");
+  for (const Finding& finding : diagnosis.findings) {
+    const bool tested = !std::isnan(finding.p_value);
+    prose.emplace_back("- " + finding.sentence +
+                       (tested ? fmt::format(" ({}, {})", finding.test, p_text(finding.p_value)) : ""));
+  }
+}
+
+std::string about_the_residuals(const ResidualCheck& check, const Calendar& calendar) {
+  if (!check.white_noise) return "Residuals: there are too few, or they have no noise, so they were not tested.";
+  std::string text =
+      fmt::format("Residuals: {} ({}).", check.white() ? "white, at every time and not just on average" : "not white",
+                  p_text(check.white_noise->p_value));
+  if (!check.white()) text += " " + white_noise_conclusion(*check.white_noise, calendar);
+  if (check.ljung_box) {
+    text += fmt::format(" Ljung-Box over {} lags gives {}", check.ljung_box->lags, p_text(check.ljung_box->p_value));
+    if (const auto& windowed = check.windowed_ljung_box) {
+      text += fmt::format(", and over {} windows {}", windowed->windows.size(), p_text(windowed->p_value));
+    }
+    text += ".";
+  }
+  return text;
+}
+
+void add_model(List& prose, std::string_view heading, const CheckedModel& model) {
+  const FitSummary& fit = model.fitted.lead().summary();
+  const Transform& transform = model.fitted.components.front().view.transform;
+  prose.emplace_back(
+      fmt::format("{}: {}{}.", heading, fit.model, transform.lambda ? ", on the scale " + transform.name() : ""));
+  for (const std::string& reason : model.fitted.reasons) prose.emplace_back("- " + reason);
+  if (!fit.coefficients.empty()) {
+    prose.emplace_back(Table{{column_of("coefficient", fit.coefficients, &Coefficient::name),
+                              column_of("estimate", fit.coefficients, &Coefficient::estimate),
+                              column_of("std_error", fit.coefficients, &Coefficient::std_error)}});
+  }
+  prose.emplace_back(about_the_residuals(model.check, model.fitted.calendar));
+}
+
+std::string about_the_forecast(const Analysis& analysis) {
+  const Forecaster& forecaster = analysis.forecaster;
+  const Outlook& steps = analysis.forecast.steps;
+  std::string text = fmt::format("What comes next: {} for {}", amount(steps.point[0]),
+                                 forecaster.calendar.label(forecaster.next_slot()));
+  if (!steps.bands.empty() && !std::isnan(steps.bands.back().low[0])) {
+    const Band& band = steps.bands.back();
+    text +=
+        fmt::format(", between {} and {} with {}% probability", amount(band.low[0]), amount(band.high[0]), band.level);
+  }
+  std::size_t members = 0;
+  double drifting = 0;
+  for (const Component& component : forecaster.components) {
+    members += component.members.size();
+    if (dynamic_cast<const LocalModel*>(component.members.front().model.get()) != nullptr)
+      drifting += component.weight();
+  }
+  if (members == 1) return text + ".";
+  text += fmt::format(". The forecast mixes {} models, so that its intervals allow for doubt about the choice of one.",
+                      members);
+  return drifting == 0 ? text
+                       : fmt::format("{} Those with long memory or drifting parameters have {:.0f}% of the weight.",
+                                     text, 100 * drifting);
+}
+
+}  // namespace
+
+Document analysis_document(const Analysis& analysis, const Series& series) {
+  const Calendar& calendar = series.calendar;
+  const Table forecast = forecast_table(analysis.forecast, calendar);
+  Document document{.main_table = "forecast"};
+  document.fields = {{"findings", finding_records(analysis.diagnosis.findings, calendar)},
+                     {"model", analysis.model.fitted.lead().summary().model},
+                     {"residuals_white", analysis.model.check.white()},
+                     {"forecast", forecast},
+                     {"fit", forecaster_fields(analysis.model.fitted)},
+                     {"residual_check", check_fields(analysis.model.check, calendar)},
+                     {"forecaster", forecaster_fields(analysis.forecaster)}};
+
+  document.prose.emplace_back(about_the_series(series));
+  add_findings(document.prose, analysis.diagnosis);
+  if (analysis.before) {
+    add_model(document.prose, "The best ARIMA model", *analysis.before);
+    document.fields.push_back({"before", Record{{"fit", forecaster_fields(analysis.before->fitted)},
+                                                {"residual_check", check_fields(analysis.before->check, calendar)}}});
+  }
+  add_model(document.prose, analysis.before ? "A better model" : "The model", analysis.model);
+  document.prose.emplace_back(about_the_forecast(analysis));
+  document.prose.emplace_back(forecast);
+
+  for (const Notices* notices : {&analysis.diagnosis.notices, &analysis.forecaster.notices,
+                                 &analysis.model.fitted.notices, &analysis.forecast.notices}) {
+    for (const std::string& notice : *notices) {
+      if (std::ranges::count(document.notices, notice) == 0) document.notices.push_back(notice);
+    }
+  }
+  return document;
+}
+
+}  // namespace nonstat

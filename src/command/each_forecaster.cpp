@@ -1,0 +1,125 @@
+#include "command/each_forecaster.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <map>
+#include <sstream>
+
+#include "command/each_series.hpp"
+#include "nonstat/io/model_file.hpp"
+#include "nonstat/io/output_file.hpp"
+#include "nonstat/numeric/error.hpp"
+#include "nonstat/workflow/update.hpp"
+
+namespace nonstat {
+namespace {
+
+/// The file of --save, opened before the work so that a bad path costs no time.
+class ModelSaver {
+ public:
+  ModelSaver(const Run& run, std::size_t count) {
+    if (!run.arguments.has("save")) return;
+    if (run.arguments.text("save") == run.arguments.text("output"))
+      throw UsageError("--save and --output name one file");
+    file_.emplace(*run.arguments.text("save"), run.inputs.paths());
+    entries_.resize(count);
+  }
+
+  void keep(std::size_t index, const Forecaster& forecaster) {
+    if (file_) entries_[index] = model_entry(forecaster);
+  }
+  [[nodiscard]] bool lacks(std::size_t index) const { return file_ && entries_[index].empty(); }
+
+  void write() {
+    std::erase(entries_, "");
+    if (entries_.empty()) return;
+    file_->write(model_file(entries_));
+    file_->commit();
+  }
+
+ private:
+  std::optional<OutputFile> file_;
+  std::vector<std::string> entries_;
+};
+
+Document with_notices(Document document, const Forecaster& forecaster) {
+  document.notices.insert(document.notices.begin(), forecaster.notices.begin(), forecaster.notices.end());
+  return document;
+}
+
+/// The new rows of each forecaster, in their order, followed by the series that have no forecaster.
+Panel new_rows(Run& run, const std::vector<Forecaster>& saved) {
+  Panel rows;
+  std::map<std::string, std::size_t> places;
+  for (const Forecaster& forecaster : saved) {
+    places[forecaster.id] = rows.series.size();
+    rows.series.push_back({.id = forecaster.id});
+  }
+  if (!run.inputs.given()) return rows;
+
+  Arguments arguments = run.arguments;
+  std::vector<std::string> names;
+  for (const Regressor& regressor : saved.front().regressors) names.push_back(regressor.name);
+  if (!names.empty() && !arguments.has("regressors"))
+    arguments.set("regressors", fmt::format("{}", fmt::join(names, ",")));
+  Panel given = run.inputs.panel(arguments, {.uneven_times = true, .rows_as_given = true});
+  rows.notices = std::move(given.notices);
+  for (Series& series : given.series) {
+    if (!given.has_ids && saved.size() == 1 && given.series.size() == 1) series.id = saved.front().id;
+    if (const auto found = places.find(series.id); found != places.end()) {
+      rows.series[found->second] = std::move(series);
+    } else {
+      rows.series.push_back({.id = series.id, .problem = "the model file has no series of this name; fit it first"});
+    }
+  }
+  return rows;
+}
+
+}  // namespace
+
+std::vector<Forecaster> read_forecasters(const Arguments& arguments) {
+  const auto path = arguments.text("from");
+  if (!path) throw UsageError("give the saved model with --from MODEL.json");
+  std::ifstream file(*path, std::ios::binary);
+  if (!file) throw InputError(fmt::format("cannot read {}: {}", *path, std::strerror(errno)));
+  std::ostringstream text;
+  text << file.rdbuf();
+  try {
+    return parse_model_file(text.view());
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", *path, error.what()));
+  }
+}
+
+void for_each_fitted(Run& run, const FitOptions& options, const ForecasterJob& job) {
+  const Panel panel = run.inputs.panel(run.arguments, {});
+  ModelSaver saver(run, panel.series.size());
+  for_each_series(run, panel, [&](const Series& series, std::size_t index) {
+    const Forecaster forecaster = fit(series, options);
+    Document document = with_notices(job(forecaster, series), forecaster);
+    saver.keep(index, forecaster);
+    return document;
+  });
+  saver.write();
+}
+
+void for_each_saved(Run& run, OldRows old_rows, const ForecasterJob& job) {
+  const auto saved = read_forecasters(run.arguments);
+  ModelSaver saver(run, saved.size());
+  for_each_series(run, new_rows(run, saved), [&](const Series& rows, std::size_t index) {
+    const Forecaster forecaster = update(saved[index], rows, {.skip_old_rows = old_rows == OldRows::skip});
+    Document document = with_notices(job(forecaster, rows), forecaster);
+    saver.keep(index, forecaster);
+    return document;
+  });
+  for (std::size_t index = 0; index < saved.size(); ++index) {
+    if (saver.lacks(index)) saver.keep(index, saved[index]);
+  }
+  saver.write();
+}
+
+}  // namespace nonstat

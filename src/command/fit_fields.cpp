@@ -1,0 +1,114 @@
+#include <fmt/core.h>
+
+#include "command/descriptions.hpp"
+#include "command/diagnosis.hpp"
+#include "command/fitting.hpp"
+#include "command/local_fields.hpp"
+
+namespace nonstat {
+namespace {
+
+Table member_table(const Forecaster& forecaster) {
+  std::vector<std::string> models;
+  std::vector<std::string> views;
+  std::vector<double> weights;
+  for (const Component& component : forecaster.components) {
+    views.insert(views.end(), component.members.size(), component.view.name());
+    for (const Member& member : component.members) {
+      models.push_back(member.model->summary().model);
+      weights.push_back(member.weight);
+    }
+  }
+  return {{{"model", std::move(models)}, {"view", std::move(views)}, {"weight", std::move(weights)}}};
+}
+
+Table outlier_table(const Forecaster& forecaster) {
+  const auto& outliers = forecaster.outliers;
+  Times times{forecaster.calendar};
+  for (const Outlier& outlier : outliers) times.slots.push_back(outlier.slot);
+  const auto kind = [](const Outlier& outlier) {
+    if (outlier.kind == OutlierKind::undecided) return "undecided";
+    return outlier.kind == OutlierKind::spike ? "outlier" : "level shift";
+  };
+  return {{{"ds", std::move(times)},
+           column_of("kind", outliers, kind),
+           column_of("y", outliers, &Outlier::value),
+           column_of("expected", outliers, &Outlier::expected),
+           column_of("score", outliers, &Outlier::score)}};
+}
+
+}  // namespace
+
+Record summary_fields(const FitSummary& fit) {
+  Record coefficients;
+  for (const auto& [name, estimate, std_error] : fit.coefficients) {
+    coefficients.push_back({name, Record{{"estimate", estimate}, {"std_error", std_error}}});
+  }
+  return {{"model", fit.model},        {"coefficients", std::move(coefficients)},
+          {"sigma2", fit.sigma2},      {"log_likelihood", fit.log_likelihood},
+          {"aic", fit.aic()},          {"aicc", fit.aicc()},
+          {"bic", fit.bic()},          {"observations", fit.observations},
+          {"converged", fit.converged}};
+}
+
+Record forecaster_fields(const Forecaster& forecaster) {
+  Record fields;
+  if (forecaster.method == "combined") {
+    Table members = member_table(forecaster);
+    fields.push_back({"model", fmt::format("a mixture of {} models", members.rows())});
+    fields.push_back({"members", std::move(members)});
+    fields.push_back({"outliers", outlier_table(forecaster)});
+  } else {
+    const Transform& transform = forecaster.components.front().view.transform;
+    fields = summary_fields(forecaster.lead().summary());
+    fields.push_back({"transform", transform.name()});
+    fields.push_back({"lambda", transform.lambda.value_or(missing)});
+    const auto* local = dynamic_cast<const LocalModel*>(&forecaster.lead());
+    if (local != nullptr && local->inference().constancy) {
+      const auto [statistic, df, p_value] = *local->inference().constancy;
+      fields.push_back({"constancy", Record{{"statistic", statistic}, {"df", df}, {"p_value", p_value}}});
+      fields.push_back({"curves", curve_table(*local, forecaster.calendar, 11)});
+    }
+  }
+  fields.push_back({"method", forecaster.method});
+  fields.push_back({"periods", forecaster.periods});
+  if (!forecaster.reasons.empty())
+    fields.push_back({"reasons", List(forecaster.reasons.begin(), forecaster.reasons.end())});
+  return fields;
+}
+
+Table candidate_table(const Forecaster& forecaster) {
+  return {{column_of("model", forecaster.candidates, &CandidateSummary::model),
+           column_of("aicc", forecaster.candidates, &CandidateSummary::aicc),
+           column_of("remark", forecaster.candidates, &CandidateSummary::remark)}};
+}
+
+Record check_fields(const ResidualCheck& check, const Calendar& calendar) {
+  Record fields{{"white", check.white()}};
+  if (check.white_noise) fields.push_back({"white_noise", test_fields(*check.white_noise, calendar)});
+  if (check.ljung_box) fields.push_back({"ljung_box", test_fields(*check.ljung_box, "Ljung-Box", calendar)});
+  if (check.windowed_ljung_box) {
+    fields.push_back({"windowed_ljung_box", test_fields(*check.windowed_ljung_box, "Ljung-Box", calendar)});
+  }
+  return fields;
+}
+
+void add_outlook(Table& table, Outlook outlook) {
+  table.columns.push_back({"forecast", std::move(outlook.point)});
+  for (Band& band : outlook.bands) {
+    table.columns.push_back({fmt::format("lo_{}", band.level), std::move(band.low)});
+    table.columns.push_back({fmt::format("hi_{}", band.level), std::move(band.high)});
+  }
+}
+
+Table forecast_table(const Forecast& forecast, const Calendar& calendar) {
+  Table table{{{"ds", Times::range(calendar, forecast.first_slot, forecast.steps.point.size())}}};
+  add_outlook(table, forecast.steps);
+  for (std::size_t i = 0; i < forecast.paths.columns(); ++i) {
+    const auto path = forecast.paths.column(i);
+    table.columns.push_back({fmt::format("path_{}", i + 1), std::vector(path.begin(), path.end())});
+  }
+  return table;
+}
+
+}  // namespace nonstat

@@ -1,0 +1,33 @@
+#pragma once
+#include <vector>
+
+#include "nonstat/command/command.hpp"
+#include "nonstat/workflow/analysis.hpp"
+
+/// What the commands that fit and forecast share: their options, and their results as fields.
+namespace nonstat {
+
+[[nodiscard]] std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists);
+
+[[nodiscard]] std::vector<Option> model_option_list();
+/// `usual` is the method if none is named and no option implies one.
+[[nodiscard]] FitOptions fit_options(const Arguments& arguments, Method usual);
+
+[[nodiscard]] std::vector<Option> forecast_option_list();
+[[nodiscard]] ForecastOptions forecast_options(const Arguments& arguments);
+
+/// model, coefficients, sigma2, log_likelihood, aic, aicc, bic, observations, converged
+[[nodiscard]] Record summary_fields(const FitSummary& fit);
+/// method, transform, lambda and periods, and the summary of one model or the `members` and `outliers` of a mixture.
+[[nodiscard]] Record forecaster_fields(const Forecaster& forecaster);
+/// model, aicc, remark
+[[nodiscard]] Table candidate_table(const Forecaster& forecaster);
+/// `white`, and the tests `white_noise`, `ljung_box` and `windowed_ljung_box` as far as they were made.
+[[nodiscard]] Record check_fields(const ResidualCheck& check, const Calendar& calendar);
+
+/// Adds the columns forecast, lo_80, hi_80, ...
+void add_outlook(Table& table, Outlook outlook);
+/// ds, forecast, lo_80, hi_80, ..., and path_1, ... if there are paths.
+[[nodiscard]] Table forecast_table(const Forecast& forecast, const Calendar& calendar);
+
+}  // namespace nonstat

@@ -1,0 +1,132 @@
+#include "nonstat/workflow/update.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "nonstat/numeric/error.hpp"
+#include "nonstat/workflow/forecast.hpp"
+#include "workflow/mixture.hpp"
+
+namespace nonstat {
+namespace {
+
+constexpr std::size_t nowhere = SIZE_MAX;
+
+/// Where each of the rows goes among the forecaster's values.
+std::vector<std::size_t> places_of(const Forecaster& forecaster, const Series& rows, bool skip_old_rows) {
+  std::size_t count = rows.values.size();
+  for (const Regressor& regressor : rows.regressors) count = std::max(count, regressor.values.size());
+  const std::int64_t next = forecaster.next_slot();
+  std::vector<std::size_t> places;
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto row = static_cast<std::int64_t>(i);
+    const auto slot = rows.timed ? forecaster.calendar.slot_of(rows.calendar.label(row)) : next + row;
+    if (slot && *slot < next && skip_old_rows) {
+      places.push_back(nowhere);
+      continue;
+    }
+    if (!slot || (i == 0 && *slot != next) || *slot - next > 100 * longest_horizon) {
+      throw InputError(
+          fmt::format("this does not follow on from the model, which ends at {}; give the rows from {} on, "
+                      "with empty values for any that are unknown",
+                      forecaster.calendar.label(next - 1), forecaster.calendar.label(next)),
+          i);
+    }
+    places.push_back(*slot - forecaster.first);
+  }
+  return places;
+}
+
+void put(std::vector<double>& column, std::span<const double> values, std::span<const std::size_t> places) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (std::isnan(values[i]) || places[i] == nowhere) continue;
+    column.resize(std::max(column.size(), places[i] + 1), missing);
+    column[places[i]] = values[i];
+  }
+}
+
+/// Lets the components go whose transform cannot take the new values, if others remain.
+void drop_unfit_components(Forecaster& forecaster, std::span<const double> values) {
+  const auto transformed = [](const Component& component) { return component.view.transform.lambda.has_value(); };
+  if (std::ranges::none_of(values, [](double y) { return y <= 0; })) return;
+  if (std::ranges::all_of(forecaster.components, transformed)) {
+    for (const Component& component : forecaster.components) (void)component.view.transform.apply(values);
+    return;
+  }
+  if (std::erase_if(forecaster.components, transformed) == 0) return;
+  forecaster.notices.emplace_back("A new value is not positive, so the members on a log scale were dropped.");
+  double total = 0;
+  for (const Component& component : forecaster.components) total += component.weight();
+  for (Component& component : forecaster.components) {
+    for (Member& member : component.members) member.weight /= total;
+  }
+}
+
+/// Each member's predictions for some steps, with the regressors held at zero.
+std::vector<Prediction> probe(Forecaster forecaster) {
+  const int steps = 64 + usual_horizon(forecaster.periods);
+  for (Regressor& regressor : forecaster.regressors) {
+    regressor.values.resize(forecaster.values.size(), missing);
+    regressor.values.resize(forecaster.values.size() + steps, 0);
+  }
+  std::vector<Prediction> predictions;
+  for (const Component& component : forecaster.components) {
+    const auto values = component.view.apply(forecaster.values, forecaster.first);
+    for (const Member& member : component.members) {
+      predictions.push_back(member.model->predict({values, forecaster.regressors, forecaster.first}, steps));
+    }
+  }
+  return predictions;
+}
+
+bool agree(const Prediction& a, const Prediction& b) {
+  for (std::size_t h = 0; h < a.mean.size(); ++h) {
+    const double allowed = 1e-11 * std::sqrt(a.variance[h]) + 1e-15 * std::abs(a.mean[h]);
+    if (!(std::abs(a.mean[h] - b.mean[h]) <= allowed &&
+          std::abs(a.variance[h] - b.variance[h]) <= 1e-11 * a.variance[h])) {
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+Forecaster update(Forecaster forecaster, const Series& rows, const UpdateOptions& options) {
+  const auto places = places_of(forecaster, rows, options.skip_old_rows);
+  forecaster.notices.clear();
+  if (const auto old = std::ranges::count(places, nowhere); old > 0) {
+    forecaster.notices.push_back(
+        fmt::format("{} rows are from before the end of the saved model, and were not used.", old));
+  }
+  drop_unfit_components(forecaster, rows.values);
+  put(forecaster.values, rows.values, places);
+  note_range(forecaster, rows.values);
+  for (Regressor& regressor : forecaster.regressors) {
+    const auto given = std::ranges::find(rows.regressors, regressor.name, &Regressor::name);
+    if (given != rows.regressors.end()) {
+      put(regressor.values, given->values, places);
+    } else if (regressor.values.size() < forecaster.values.size()) {
+      throw InputError(
+          fmt::format("the model has the regressor {}, and the new rows do not; add that column", regressor.name));
+    }
+  }
+  return forecaster;
+}
+
+void forget_the_distant_past(Forecaster& forecaster) {
+  std::size_t count = 500 + (forecaster.periods.empty() ? 0 : static_cast<std::size_t>(8 * forecaster.periods.back()));
+  if (2 * count > forecaster.values.size()) return;
+  const auto whole = probe(forecaster);
+  for (; 2 * count <= forecaster.values.size(); count *= 2) {
+    Forecaster shorter = forecaster;
+    keep_latest(shorter, count);
+    if (!std::ranges::equal(whole, probe(shorter), agree)) continue;
+    forecaster = std::move(shorter);
+    return;
+  }
+}
+
+}  // namespace nonstat
