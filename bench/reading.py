@@ -31,7 +31,7 @@ def write_panel(path: Path, rows: int, length: int, by_date: bool) -> None:
         for outer in days if by_date else names:
             keys = [f"{name},{outer}" for name in names] if by_date else [f"{outer},{day}" for day in days]
             values = random.normal(500, 50, len(keys)).tolist()
-            file.write("".join(f"{key},{value:.3f}\n" for key, value in zip(keys, values)))
+            file.write("".join(f"{key},{value:.3f}\n" for key, value in zip(keys, values, strict=True)))
 
 
 def main() -> None:

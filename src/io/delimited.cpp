@@ -1,5 +1,7 @@
 // RFC 4180, read leniently: any line ends, blanks around cells, and a quote that does not close a cell is a character.
 // Cells are views into the buffer, so a row costs one pass over its bytes.
+// libcsv takes twice as long to split the rows, which brings the whole reading down to the edge of twice the speed of
+// pandas (docs/benchmarks/reading.md), and it cannot split at runs of blanks.
 #include <fmt/core.h>
 
 #include <cstring>
