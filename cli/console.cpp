@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <tuple>
 
 #include "nonstat/io/writer.hpp"
 
@@ -21,9 +22,11 @@ void Console::say(std::string_view kind, std::string_view message) {
 void Console::progress(std::size_t done, std::size_t total) {
   if (!terminal_ || done == 0) return;
   const auto now = Clock::now();
-  if (now < next_) return;
+  // The pace is measured from the first report, since reading came before it.
+  if (first_done_ == 0 || done < first_done_) std::tie(start_, first_done_) = std::pair(now, done);
+  if (now < next_ || done == first_done_ || now - start_ < std::chrono::milliseconds(200)) return;
   next_ = now + std::chrono::milliseconds(200);
-  const double each = std::chrono::duration<double>(now - start_).count() / static_cast<double>(done);
+  const double each = std::chrono::duration<double>(now - start_).count() / static_cast<double>(done - first_done_);
   const double left = each * static_cast<double>(total - done);
   std::fputs(fmt::format("\r{} of {} done, about {:.0f} s left\033[K", done, total, left).c_str(), stderr);
   showing_ = true;

@@ -21,6 +21,7 @@ class Console {
   using Clock = std::chrono::steady_clock;
 
   bool terminal_;
+  std::size_t first_done_ = 0;
   bool showing_ = false;
   Clock::time_point start_ = Clock::now();
   Clock::time_point next_ = start_ + std::chrono::seconds(1);

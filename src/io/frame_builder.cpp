@@ -90,7 +90,7 @@ class FrameBuilder {
     }
     if (!row.starts.empty()) align(row);
     const std::string_view anchor = layout_.anchor < row.cells.size() ? row.cells[layout_.anchor.value_or(0)] : "";
-    const bool data = !layout_.anchor || resembles_data(anchor) || (!anchor.empty() && is_missing(anchor, markers_));
+    const bool data = !layout_.anchor || resembles_data(anchor) || is_gap(row, anchor);
     const bool id_with_hash = data && layout_.anchor > 0 && row.cells[0].size() > 1 && row.cells[0][1] != ' ';
     if (is_comment(row.cells[0]) && !id_with_hash) return skip(row, comments_);
     if (!data && std::ranges::equal(row.cells, header_)) return skip_repeated_header(row);
@@ -129,6 +129,13 @@ class FrameBuilder {
     std::size_t count = 0;
     std::string first;
   };
+
+  /// A marker in place of the time or the value, and not the star of a footnote.
+  [[nodiscard]] bool is_gap(const Row& row, std::string_view anchor) const {
+    const auto is_marker = [&](std::string_view cell) { return is_missing(cell, markers_); };
+    return !anchor.empty() && is_marker(anchor) &&
+           (std::ranges::all_of(row.cells, is_marker) || std::ranges::any_of(row.cells, resembles_data));
+  }
 
   /// A row whose first number is absent is still data if it has another, or if a month follows the absent year.
   [[nodiscard]] bool has_values(const Row& row) const {

@@ -17,8 +17,11 @@ class Survey {
   Survey(std::span<const HeldRow> rows, const ReadOptions& options) : rows_(rows), missing_(options.missing) {
     std::vector<std::size_t> body;
     for (std::size_t i = options.header_line ? after_line(*options.header_line) : 0; i < rows.size(); ++i) {
-      if (is_content(i) && std::ranges::any_of(rows[i].cells, resembles_data)) body.push_back(i);
+      if (std::ranges::any_of(rows[i].cells, resembles_data)) body.push_back(i);
     }
+    // If all of them look like comments, they have ids such as #12.
+    const bool any_content = std::ranges::any_of(body, [&](auto i) { return is_content(i); });
+    std::erase_if(body, [&](auto i) { return !is_content(i) && (any_content || rows[i].cells.size() < 3); });
     // Whatever precedes the data is in the first half, and a few rows tell the kinds of the columns.
     const std::size_t first = body.size() / 2;
     std::map<std::size_t, std::size_t> widths;
@@ -31,6 +34,7 @@ class Survey {
     }
     anchor_ = first_column_of(CellKind::time);
     if (!anchor_) anchor_ = first_column_of(CellKind::number);
+    if (anchor_) prefer_named_anchor(body[first]);
   }
 
   [[nodiscard]] std::optional<std::size_t> anchor() const { return anchor_; }
@@ -84,6 +88,21 @@ class Survey {
   }
 
  private:
+  /// Ids may be numbers or dates in some rows and words in others, so a later column that is named as time is surer.
+  void prefer_named_anchor(std::size_t end) {
+    for (const auto& row : rows_.first(end)) {
+      if (row.cells.size() < width_ || std::ranges::any_of(row.cells, resembles_data)) continue;
+      const NameKind own = kind_of_name(row[*anchor_]);
+      if (own >= NameKind::time || (own != NameKind::id && holds(*anchor_, CellKind::time))) continue;
+      for (std::size_t j = *anchor_ + 1; j < row.cells.size(); ++j) {
+        if (kind_of_name(row[j]) < NameKind::time || !(holds(j, CellKind::time) || holds(j, CellKind::number)))
+          continue;
+        anchor_ = j;
+        return;
+      }
+    }
+  }
+
   void count_kinds(const HeldRow& row) {
     if (counts_.size() < row.cells.size()) counts_.resize(row.cells.size());
     for (std::size_t j = 0; j < row.cells.size(); ++j) ++counts_[j][static_cast<int>(kind_of(row[j], missing_))];
@@ -175,7 +194,7 @@ bool is_plain(std::span<const HeldRow> data, std::size_t column, const Layout& l
   bool sure_point = delimiter != ';';
   for (const auto& row : data) {
     const std::string_view cell = row[column];
-    if (is_missing(cell) || is_comment(row[0]) || (layout.anchor && !resembles_data(row[*layout.anchor]))) continue;
+    if (is_missing(cell) || (is_comment(row[0]) && layout.anchor == 0) || (layout.anchor && !resembles_data(row[*layout.anchor]))) continue;
     const bool long_integer = cell.size() > 15 && std::ranges::all_of(cell, is_digit);
     if (!plain_number(cell) || long_integer || (cell.size() > 1 && cell[0] == '0' && is_digit(cell[1]))) return false;
     if (!sure_point && cell.find('.') != std::string_view::npos)
@@ -193,10 +212,11 @@ std::vector<std::string> names_of(const HeldRow& header, std::span<const HeldRow
   // R and pandas write no name above the row labels, and blanks leave no trace of that.
   const auto is_one_longer = [&](const HeldRow& row) { return row.cells.size() == names.size() + 1; };
   const bool one_short = std::ranges::any_of(data.first(std::min<std::size_t>(data.size(), 2)), is_one_longer);
-  if (one_short && (header.starts.empty()
-                        ? data[0][0] == "1" && data[data.size() > 1 ? 1 : 0][0] == "2"
-                        : data[0][0] == "1" ||
-                              (!data[0].starts.empty() && header.starts[0] > data[0].starts[0] + data[0][0].size()))) {
+  if (one_short &&
+      (header.starts.empty()
+           ? data[0][0] == "1" && data[data.size() > 1 ? 1 : 0][0] == "2" && std::ranges::all_of(data, is_one_longer)
+           : data[0][0] == "1" ||
+                 (!data[0].starts.empty() && header.starts[0] > data[0].starts[0] + data[0][0].size()))) {
     names.insert(names.begin(), "");
   } else if (one_short && !header.starts.empty()) {
     // A date and its time of day under one name.

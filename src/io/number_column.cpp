@@ -142,6 +142,10 @@ void NumberColumn::accept(Notices& assumptions) const {
 
 std::string NumberColumn::refusal(std::size_t row) const {
   const std::string text = frame_->text(row, column_);
+  if (text.starts_with('=')) {
+    return fmt::format("{}, column {}: {} is a formula without its result; open the file in a spreadsheet and save it",
+                       frame_->place(row), frame_->title(column_), quote(text));
+  }
   const bool other_mark = written_number(text, '.') || written_number(text, ',');
   return fmt::format("{}, column {}: {} is not a finite number{}", frame_->place(row), frame_->title(column_),
                      quote(text),

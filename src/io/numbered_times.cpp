@@ -104,6 +104,16 @@ bool are_weeks(std::span<const double> numbers, const Extent& extent, const std:
   return name.find("week") != std::string::npos || (parts.count() > 13 && extent.high - extent.low > 53);
 }
 
+/// From 1927 to 2050, and either called dates or all on the first or the last day of a month.
+bool are_serial_dates(std::span<const double> numbers, const Extent& extent, bool called_dates) {
+  if (extent.low < 10'000 || extent.high >= 55'000) return false;
+  const auto on_firsts = [&](double later) {
+    return std::ranges::all_of(
+        numbers, [&](double x) { return !std::isfinite(x) || civil_of(*serial_wall(x + later)).day == 1; });
+  };
+  return called_dates || (extent.whole && extent.high - extent.low > 55 && (on_firsts(0) || on_firsts(1)));
+}
+
 /// A year, or month 13 as some publishers number the whole year, among YYYYMM.
 std::optional<double> whole_year(double x) {
   if (could_be_year(x)) return x;
@@ -135,7 +145,7 @@ Reading date_reading(std::span<const double> numbers, const Extent& extent, cons
     times.precision = Precision::year;
     return [](double x) { return checked_midnight(std::llround(x), 1, 1); };
   }
-  if (kind == NameKind::time && name.starts_with("dat") && extent.low >= 10'000 && extent.high < 55'000) {
+  if (are_serial_dates(numbers, extent, kind == NameKind::time && name.starts_with("dat"))) {
     assumptions.emplace_back("read the times as a spreadsheet's serial dates");
     return serial_wall;
   }

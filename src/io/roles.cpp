@@ -117,8 +117,9 @@ class RoleFinder {
 
   bool is_row_number(std::size_t j) {
     const std::string& name = frame_.columns[j].name;
-    if (j > 0 || !(name.empty() || name == "Unnamed: 0" || name == "rownames" || names_[j] == NameKind::step ||
-                   names_[j] == NameKind::id))
+    if (j > 0 || name == "unique_id" ||
+        !(name.empty() || name == "Unnamed: 0" || name == "rownames" || names_[j] == NameKind::step ||
+          names_[j] == NameKind::id))
       return false;
     return taken_.size() > 1 && frame_.rows > 1 && is_numeric(j) && numbers(j)[0] <= 1 && is_monotonic(j, false) &&
            numbers(j)[frame_.rows - 1] - numbers(j)[0] == static_cast<double>(frame_.rows - 1);
@@ -157,7 +158,7 @@ class RoleFinder {
   }
 
   Columns find_time(bool has_value) {
-    Columns dates = spare([&](auto j) { return holds_dates(j); });
+    Columns dates = spare([&](auto j) { return holds_dates(j) && frame_.columns[j].name != "unique_id"; });
     if (dates.size() > 1) {
       const Columns called_so = spare([&](auto j) { return holds_dates(j) && names_[j] == NameKind::time; });
       const Columns ds =

@@ -138,6 +138,7 @@ class SheetRows : public RowSource {
     made_.clear();
     std::size_t column = 0;
     std::size_t length = 0;
+    std::size_t filled = 0;
     for (const auto cell : cells.children()) {
       if (local_name(cell.name()) != "c") continue;
       std::size_t named = 0;
@@ -151,12 +152,13 @@ class SheetRows : public RowSource {
       if (column > row.cells.size()) row.cells.resize(column);
       row.cells[column - 1] = text;
       length += text.size();
+      ++filled;
     }
     if (length > longest_line) {
       throw InputError(fmt::format("line {} is longer than the limit of {} MB", line_, longest_line >> 20));
     }
     // Shared strings and absent cells are a second kind of compression.
-    book_.archive.spend(length + row.cells.size());
+    book_.archive.spend(length + sizeof(std::string_view) * (row.cells.size() - std::min(filled, row.cells.size())));
   }
 
   std::string_view text_of(pugi::xml_node cell) {

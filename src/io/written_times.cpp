@@ -52,6 +52,7 @@ double unevenness(const std::vector<OpenTime>& open, DateOrder order) {
   for (const auto& [code, time] : open) {
     if (const auto wall = wall_in_order(time, order)) days.push_back(day_of(*wall));
   }
+  if (2 * days.size() < open.size()) return std::numeric_limits<double>::infinity();
   std::ranges::sort(days);
   std::int64_t shortest = latest_wall;
   std::int64_t longest = 0;

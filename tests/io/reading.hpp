@@ -1,0 +1,34 @@
+#pragma once
+#include <fmt/core.h>
+
+#include <cmath>
+#include <string>
+
+#include "nonstat/io/panel.hpp"
+#include "nonstat/io/reader.hpp"
+#include "nonstat/numeric/error.hpp"
+
+namespace nonstat::testing {
+
+/// A panel as "ID FIRST FREQUENCY: 1 2 _ 4", with " | " between its series.
+inline std::string shown(const Panel& panel) {
+  std::string text;
+  for (const auto& series : panel.series) {
+    (text += text.empty() ? "" : " | ") += series.id;
+    if (!series.problem.empty()) return series.problem;
+    text += fmt::format(" {} {}:", series.calendar.label(0), series.calendar.frequency());
+    for (const double x : series.values) text += std::isnan(x) ? " _" : fmt::format(" {}", x);
+  }
+  return text;
+}
+
+/// What a file is read as, or why it is refused.
+inline std::string reading_of(std::string_view bytes, const PanelOptions& options = {}, const ReadOptions& how = {}) {
+  try {
+    return shown(make_panel(parse_frame(bytes, how), options));
+  } catch (const InputError& error) {
+    return error.what();
+  }
+}
+
+}  // namespace nonstat::testing
