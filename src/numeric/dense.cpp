@@ -46,6 +46,8 @@ void dtrmm_(const char*, const char*, const char*, const char*, const int*, cons
 void dpotrf_(const char*, const int*, double*, const int*, int*);
 void dtrtri_(const char*, const char*, const int*, double*, const int*, int*);
 void dlauum_(const char*, const int*, double*, const int*, int*);
+void dgesdd_(const char*, const int*, const int*, double*, const int*, double*, double*, const int*, double*,
+             const int*, double*, const int*, int*, int*, std::size_t);
 void dsyevd_(const char*, const char*, const int*, double*, const int*, double*, double*, const int*, int*, const int*,
              int*, std::size_t, std::size_t);
 }
@@ -62,15 +64,6 @@ int narrow(std::size_t n) { return static_cast<int>(n); }
 
 /// y -= factor x
 void subtract(std::span<double> y, double factor, std::span<const double> x) { mutable_view(y) -= factor * view(x); }
-
-Matrix multiply(const Matrix& a, bool transpose, const Matrix& b) {
-  Matrix c(transpose ? a.columns() : a.rows(), b.columns());
-  assert((transpose ? a.rows() : a.columns()) == b.rows());
-  if (c.empty() || b.empty()) return c;
-  const int m = narrow(c.rows()), n = narrow(c.columns()), k = narrow(b.rows()), lead = narrow(a.rows());
-  dgemm_(transpose ? "T" : "N", "N", &m, &n, &k, &one, a.data(), &lead, b.data(), &k, &one, c.data(), &m);
-  return c;
-}
 
 void solve_lower(const Matrix& lower, bool transpose, std::span<double> b) {
   const std::size_t n = lower.rows();
@@ -122,9 +115,23 @@ Matrix transposed(const Matrix& a) {
   return turned;
 }
 
-Matrix product(const Matrix& a, const Matrix& b) { return multiply(a, false, b); }
+void add_product(double factor, MatrixView a, MatrixView b, double* c) {
+  assert(a.columns == b.rows);
+  const int m = narrow(a.rows), n = narrow(b.columns), k = narrow(b.rows);
+  if (m == 0 || n == 0 || k == 0) return;
+  dgemm_(a.by_rows ? "T" : "N", b.by_rows ? "T" : "N", &m, &n, &k, &factor, a.data, a.by_rows ? &k : &m, b.data,
+         b.by_rows ? &n : &k, &one, c, &m);
+}
 
-Matrix cross_product(const Matrix& a, const Matrix& b) { return multiply(a, true, b); }
+Matrix product(MatrixView a, MatrixView b) {
+  Matrix c(a.rows, b.columns);
+  add_product(1, a, b, c.data());
+  return c;
+}
+
+Matrix product(const Matrix& a, const Matrix& b) { return product(MatrixView(a), MatrixView(b)); }
+
+Matrix cross_product(const Matrix& a, const Matrix& b) { return product(MatrixView(a).transposed(), b); }
 
 std::vector<double> product(const Matrix& a, std::span<const double> x) {
   std::vector<double> y(a.rows());
@@ -268,6 +275,31 @@ SymmetricEigen symmetric_eigen(Matrix a) {
   std::ranges::reverse(values);
   view(a).rowwise().reverseInPlace();
   return {std::move(values), std::move(a)};
+}
+
+Svd svd(Matrix a) {
+  if (a.empty()) return {};
+  if (a.rows() < a.columns()) {  // LAPACK is quicker on a tall matrix.
+    a = transposed(a);
+    Svd turned = svd(std::move(a));
+    std::swap(turned.left, turned.right);
+    return turned;
+  }
+  const int m = narrow(a.rows()), n = narrow(a.columns());
+  std::vector<double> values(n), work(1);
+  std::vector<int> indices(8 * a.columns());
+  Matrix right(n, n);
+  int failure = 0, work_size = -1;
+  const auto call = [&] {
+    dgesdd_("O", &m, &n, a.data(), &m, values.data(), nullptr, &m, right.data(), &n, work.data(), &work_size,
+            indices.data(), &failure, 1);
+  };
+  call();  // Asks for the size of the workspace.
+  work_size = static_cast<int>(work[0]);
+  work.resize(work_size);
+  call();
+  if (failure != 0) throw InputError("the singular values of the matrix did not converge; rescale its entries");
+  return {std::move(values), std::move(a), transposed(right)};
 }
 
 }  // namespace nonstat

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "nonstat/numeric/matrix.hpp"
+#include "nonstat/numeric/matrix_view.hpp"
 #include "nonstat/numeric/sums.hpp"
 
 /// Dense linear algebra, on the calling thread alone. Several threads may call it at once.
@@ -16,6 +17,10 @@ namespace nonstat {
 [[nodiscard]] std::vector<double> product(const Matrix& a, std::span<const double> x);
 [[nodiscard]] Matrix cross_product(const Matrix& a, const Matrix& b);                         ///< A'B
 [[nodiscard]] std::vector<double> cross_product(const Matrix& a, std::span<const double> x);  ///< A'x
+
+/// C += factor A B, for a C stored by columns without padding.
+void add_product(double factor, MatrixView a, MatrixView b, double* c);
+[[nodiscard]] Matrix product(MatrixView a, MatrixView b);
 
 /// A = L L' for a positive definite A.
 class Cholesky {
@@ -58,5 +63,14 @@ struct SymmetricEigen {
 
 /// Reads the lower triangle. Throws InputError if it is not finite.
 [[nodiscard]] SymmetricEigen symmetric_eigen(Matrix a);
+
+/// A = left diag(values) right', with as many values as the shorter side of A.
+struct Svd {
+  std::vector<double> values;  ///< Largest first.
+  Matrix left, right;          ///< Orthonormal columns.
+};
+
+/// The entries must be finite.
+[[nodiscard]] Svd svd(Matrix a);
 
 }  // namespace nonstat

@@ -1,0 +1,40 @@
+#include "nonstat/covariance/haar.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "command/descriptions.hpp"
+#include "command/each_series.hpp"
+#include "command/wide_tables.hpp"
+
+namespace nonstat {
+namespace {
+
+Document decompose(const Arguments& arguments, const Series& series) {
+  Multiresolution parts = haar_multiresolution(series.values, arguments.integer("levels", 1, 64));
+  Table table = series_table(series.values, series.calendar);
+  table.columns.push_back({"smooth", std::move(parts.smooth)});
+  const bool gaps = std::ranges::any_of(series.values, [](double y) { return std::isnan(y); });
+  Document document{.fields = {{"coefficients", gaps ? Value() : Value(haar_transform(series.values))},
+                               {"components", wide_table(std::move(table), parts.details,
+                                                         numbered_names("detail_", parts.details.columns()))}},
+                    .main_table = "components"};
+  document.prose = {document.fields.back().value};
+  return document;
+}
+
+void run_haar(Run& run) {
+  for_each_series(run, [&](const Series& series, std::size_t) { return decompose(run.arguments, series); });
+}
+
+}  // namespace
+
+Command haar_command() {
+  return {.name = "haar",
+          .summary = "Split a series by scale with Haar wavelets",
+          .examples = {"nonstat haar examples/nile.csv --levels 4"},
+          .options = {{"levels", "N", "The smooth part is the mean of each 2^N values. Default: all levels"}},
+          .run = run_haar};
+}
+
+}  // namespace nonstat

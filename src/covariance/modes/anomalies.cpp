@@ -1,0 +1,188 @@
+#include "covariance/modes/anomalies.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "covariance/modes/columns.hpp"
+#include "covariance/modes/lanczos.hpp"
+#include "numeric/eigen.hpp"
+#include "numeric/lane_kernel.hpp"
+
+namespace nonstat {
+namespace {
+
+constexpr std::size_t block = 4;  ///< Vectors that one pass over the field multiplies.
+constexpr std::size_t group = 4;  ///< Lines that it takes together.
+
+using Lines = std::array<const double*, group>;
+using Tile = std::array<std::array<double, block>, group>;
+
+/// tile[l][k] += lines[l]·x[k] over the whole vectors from `first`. Gives where it stopped.
+/// Meanwhile it asks memory for the values `ahead` of the lines, so that fetching overlaps the arithmetic.
+template <class V>
+std::size_t add_dots(const Lines& lines, const double* x, std::size_t first, std::size_t n, const double* ahead,
+                     Tile& tile) {
+  V sums[group][block] = {};
+  std::size_t i = first;
+  for (; i + width_of<V> <= n; i += width_of<V>) {
+    for (std::size_t l = 0; l < group / 2; ++l) __builtin_prefetch(ahead + l * n + i, 0, 2);
+    for (std::size_t l = 0; l < group; ++l) {
+      const V value = load<V>(lines[l] + i);
+      for (std::size_t k = 0; k < block; ++k) sums[l][k] += value * load<V>(x + k * n + i);
+    }
+  }
+  for (std::size_t l = 0; l < group; ++l) {
+    for (std::size_t k = 0; k < block; ++k) {
+      std::array<double, width_of<V>> lanes{};
+      store(lanes.data(), sums[l][k]);
+      for (const double lane : lanes) tile[l][k] += lane;
+    }
+  }
+  return i;
+}
+
+/// result[k] += Σ tile[l][k] lines[l], in the same manner.
+template <class V>
+std::size_t add_lines(const Lines lines, const Tile tile, std::size_t first, std::size_t n, const double* ahead,
+                      double* result) {
+  std::size_t i = first;
+  for (; i + width_of<V> <= n; i += width_of<V>) {
+    for (std::size_t l = group / 2; l < group; ++l) __builtin_prefetch(ahead + l * n + i, 0, 2);
+    V values[group];
+    for (std::size_t l = 0; l < group; ++l) values[l] = load<V>(lines[l] + i);
+    for (std::size_t k = 0; k < block; ++k) {
+      V sum = load<V>(result + k * n + i);
+      for (std::size_t l = 0; l < group; ++l) sum += tile[l][k] * values[l];
+      store(result + k * n + i, sum);
+    }
+  }
+  return i;
+}
+
+/// Y as diag(outer) L inner, where the rows of L are the field's lines; that is Y' for a field stored by columns.
+/// Its Gram matrix is applied in one pass: each line is used twice while it is in the cache.
+class Gram {
+ public:
+  Gram(const Anomalies& y, const Execution& execution) : y_(y), execution_{execution.threads} {}
+
+  void operator()(MatrixView x, double* result) const {
+    const std::size_t n = x.rows;
+    const std::size_t parts = std::clamp<std::size_t>(y_.field.lines() * n >> 21U, 1, 8);
+    for (std::size_t first = 0; first < x.columns; first += block) {
+      const Matrix inner = to_lines({x.line(first).data(), n, block});
+      std::vector<Matrix> sums(parts);
+      parallel_for(parts, execution_, [&](std::size_t part) {
+        sums[part] = pass(inner, y_.field.lines() * part / parts, y_.field.lines() * (part + 1) / parts);
+      });
+      for (std::size_t part = 1; part < parts; ++part) view(sums[0]) += view(sums[part]);
+      std::copy_n(to_lines(sums[0]).data(), n * block, result + first * n);
+    }
+  }
+
+  /// The singular vectors on the other side, times their values.
+  [[nodiscard]] Matrix image(const Matrix& x) const {
+    const Matrix inner = to_lines(x);
+    Matrix result = product(y_.field.by_rows ? y_.field : y_.field.transposed(), inner);
+    if (y_.field.by_rows) {
+      centre(result);
+    } else {
+      view(result).array().colwise() *= view(y_.factors).array();
+    }
+    return result;
+  }
+
+ private:
+  static void centre(Matrix& x) { view(x).rowwise() -= view(x).colwise().mean().eval(); }
+
+  /// The part of Y that acts along a line: the factors along a row, or the centring along a column.
+  [[nodiscard]] Matrix to_lines(MatrixView x) const {
+    Matrix result(x.rows, x.columns);
+    std::copy_n(x.data, x.rows * x.columns, result.data());
+    if (y_.field.by_rows) {
+      view(result).array().colwise() *= view(y_.factors).array();
+    } else {
+      centre(result);
+    }
+    return result;
+  }
+
+  [[nodiscard]] Matrix pass(const Matrix& x, std::size_t begin, std::size_t end) const {
+    const MatrixView field = y_.field;
+    const std::size_t n = x.rows();
+    const std::vector<double> offsets = field.by_rows ? cross_product(x, y_.means) : std::vector<double>(block);
+    std::array<double, block> totals{};
+    Matrix result(n, block);
+    run_on_lanes(8, [&]<class V>() {
+      for (std::size_t first = begin; first < end; first += group) {
+        Lines lines{};
+        for (std::size_t l = 0; l < group; ++l) lines[l] = field.line(std::min(first + l, end - 1)).data();
+        const double* ahead = first + 2 * group <= end ? field.line(first + group).data() : field.data;
+        Tile tile{};
+        add_dots<double>(lines, x.data(), add_dots<V>(lines, x.data(), 0, n, ahead, tile), n, ahead, tile);
+        for (std::size_t l = 0; l < group; ++l) {
+          const double factor = first + l >= end ? 0 : field.by_rows ? 1 : y_.factors[first + l];
+          for (std::size_t k = 0; k < block; ++k) totals[k] += tile[l][k] = (tile[l][k] - offsets[k]) * factor * factor;
+        }
+        add_lines<double>(lines, tile, add_lines<V>(lines, tile, 0, n, ahead, result.data()), n, ahead, result.data());
+      }
+    });
+    if (field.by_rows) add_product(-1, {y_.means.data(), n, 1}, {totals.data(), 1, block}, result.data());
+    return result;
+  }
+
+  const Anomalies& y_;
+  Execution execution_;
+};
+
+Svd whole_svd(const Anomalies& y, std::size_t count) {
+  const bool tall = y.field.rows >= y.field.columns;
+  Matrix copy = tall ? Matrix(y.field.rows, y.field.columns) : Matrix(y.field.columns, y.field.rows);
+  for (std::size_t j = 0; j < y.field.columns; ++j) {
+    for (std::size_t i = 0; i < y.field.rows; ++i)
+      (tall ? copy(i, j) : copy(j, i)) = (y.field(i, j) - y.means[j]) * y.factors[j];
+  }
+  Svd whole = svd(std::move(copy));
+  if (!tall) std::swap(whole.left, whole.right);
+  whole.values.resize(count);
+  return {std::move(whole.values), first_columns(whole.left, count), first_columns(whole.right, count)};
+}
+
+}  // namespace
+
+// One pass, about the first row, which keeps a large mean from cancelling the variance.
+ColumnMoments column_moments(MatrixView field) {
+  const auto m = static_cast<double>(field.rows);
+  std::vector<double> sums(field.columns), squares(field.columns);
+  for (std::size_t k = 0; k < field.lines(); ++k) {
+    const auto line = view(field.line(k)).array();
+    if (field.by_rows) {
+      const auto deviations = line - view(field.line(0)).array();
+      mutable_view(sums).array() += deviations;
+      mutable_view(squares).array() += deviations.square();
+    } else {
+      sums[k] = (line - line[0]).sum();
+      squares[k] = (line - line[0]).square().sum();
+    }
+  }
+  for (std::size_t j = 0; j < field.columns; ++j) {
+    squares[j] = (squares[j] - sums[j] * sums[j] / m) / (m - 1);
+    sums[j] = field(0, j) + sums[j] / m;
+  }
+  return {std::move(sums), std::move(squares)};
+}
+
+Svd leading_svd(const Anomalies& y, std::size_t count, const Execution& execution) {
+  const MatrixView field = y.field;
+  if (std::min(field.rows, field.columns) < 8 * count + 16) return whole_svd(y, count);
+  const Gram gram(y, execution);
+  const Matrix vectors = leading_eigen(gram, field.line_length(), count, block).vectors;
+  Svd small = svd(gram.image(vectors));
+  // The Gram matrix squares the spread of the values, so those far below the first need the whole decomposition.
+  if (count_above(small.values, 1e-5) < count_above(small.values, negligible_singular_value))
+    return whole_svd(y, count);
+  small.right = product(vectors, small.right);
+  if (!field.by_rows) std::swap(small.left, small.right);
+  return small;
+}
+
+}  // namespace nonstat

@@ -1,0 +1,98 @@
+#include "nonstat/covariance/bases.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "nonstat/covariance/haar.hpp"
+#include "nonstat/numeric/dense.hpp"
+#include "nonstat/numeric/error.hpp"
+#include "nonstat/numeric/fft.hpp"
+#include "numeric/eigen.hpp"
+
+namespace nonstat {
+namespace {
+
+Matrix bordered(MatrixView covariance, const Matrix& border) {
+  const std::size_t n = covariance.rows, size = n + border.columns();
+  Matrix whole(size, size);
+  for (std::size_t j = 0; j < n; ++j) {
+    std::ranges::copy(covariance.line(j), whole.column(j).begin());
+    for (std::size_t k = n; k < size; ++k) whole(j, k) = whole(k, j) = border(j, k - n);
+  }
+  return whole;
+}
+
+void fourier_columns(BasisView& matrix, std::size_t n) {
+  const double scale = 1 / std::sqrt(static_cast<double>(n));
+  std::vector<Complex> column(n);
+  for (std::size_t j = 0; j < matrix.real.columns(); ++j) {
+    for (std::size_t i = 0; i < n; ++i) column[i] = {scale * matrix.real(i, j), scale * matrix.imaginary(i, j)};
+    column = complex_fft(column);
+    for (std::size_t i = 0; i < n; ++i) {
+      matrix.real(i, j) = column[i].real();
+      matrix.imaginary(i, j) = column[i].imag();
+    }
+  }
+}
+
+void haar_columns(Matrix& matrix, std::size_t n) {
+  for (std::size_t j = 0; j < matrix.columns(); ++j) {
+    std::ranges::copy(haar_transform(matrix.column(j).first(n)), matrix.column(j).begin());
+  }
+}
+
+/// T M T* = T (T M)* for a symmetric M, where T acts on the first n entries.
+void transform_both_sides(BasisView& matrix, Basis basis, std::size_t n) {
+  if (basis == Basis::haar) {
+    haar_columns(matrix.real, n);
+    view(matrix.real).transposeInPlace();
+    haar_columns(matrix.real, n);
+    return;
+  }
+  matrix.imaginary = Matrix(matrix.real.rows(), matrix.real.rows());
+  fourier_columns(matrix, n);
+  view(matrix.real).transposeInPlace();
+  view(matrix.imaginary).transposeInPlace();
+  view(matrix.imaginary) *= -1;
+  fourier_columns(matrix, n);
+}
+
+void measure(BasisView& matrix) {
+  Eigen::ArrayXXd squares = view(matrix.real).array().square();
+  if (!matrix.imaginary.empty()) squares += view(matrix.imaginary).array().square();
+  const double total = squares.sum();
+  matrix.density =
+      static_cast<double>((squares > 1e-6 * squares.maxCoeff()).count()) / static_cast<double>(squares.size());
+  squares.matrix().diagonal().setZero();
+  matrix.off_diagonal_share = total > 0 ? std::sqrt(squares.sum() / total) : 0;
+}
+
+}  // namespace
+
+BasisView in_basis(MatrixView covariance, const BasisOptions& options) {
+  const std::size_t n = covariance.rows;
+  const Matrix& border = options.border;
+  if (!border.empty() && border.rows() != n) {
+    throw InputError(fmt::format("the trend has {} rows; give the covariance's {}", border.rows(), n));
+  }
+  BasisView result{};
+  if (options.basis == Basis::fourier || options.basis == Basis::haar) {
+    require_covariance(covariance);
+    result.real = bordered(covariance, border);
+    transform_both_sides(result, options.basis, options.keep_border ? n : result.real.rows());
+  } else {
+    result.terms = options.basis == Basis::eof
+                       ? Biorthogonal{karhunen_loeve(covariance, options.weights, options.modes)}
+                       : biorthogonal_expansion(covariance, options.start.empty() ? identity(n) : options.start);
+    const Matrix& duals = result.terms.expansion.duals;
+    if (duals.empty()) throw InputError("no starting function has any variance; give others");
+    result.real = bordered(cross_product(duals, product(covariance, duals)),
+                           border.empty() ? border : cross_product(duals, border));
+  }
+  measure(result);
+  return result;
+}
+
+}  // namespace nonstat

@@ -1,0 +1,60 @@
+#include "covariance/modes/columns.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "nonstat/numeric/error.hpp"
+
+namespace nonstat {
+
+Matrix first_columns(const Matrix& a, std::size_t count) {
+  Matrix first(a.rows(), count);
+  std::copy_n(a.data(), a.rows() * count, first.data());
+  return first;
+}
+
+Matrix remove_parts(MatrixView basis, double* x, std::size_t count) {
+  Matrix parts = product(basis.transposed(), {x, basis.rows, count});
+  add_product(-1, basis, parts, x);
+  return parts;
+}
+
+double leading_sign(std::span<const double> mode) {
+  double largest = 0;
+  for (const double value : mode) {
+    if (std::abs(value) > (1 + 1e-6) * std::abs(largest)) largest = value;
+  }
+  return largest < 0 ? -1 : 1;
+}
+
+std::vector<double> checked_weights(std::span<const double> weights, std::size_t n) {
+  std::vector<double> checked(weights.begin(), weights.end());
+  if (weights.empty()) checked.assign(n, 1.0);
+  if (checked.size() != n) {
+    throw InputError(fmt::format("there are {} weights for {} columns; give one for each", checked.size(), n));
+  }
+  for (std::size_t j = 0; j < n; ++j) {
+    if (checked[j] >= 0 && std::isfinite(checked[j])) continue;
+    throw InputError(fmt::format("weight {} is {}; a weight must be finite and not negative", j + 1, checked[j]));
+  }
+  if (std::ranges::all_of(checked, [](double weight) { return weight == 0; })) {
+    throw InputError("every weight is zero; make at least one positive");
+  }
+  return checked;
+}
+
+void require_rank(std::optional<std::size_t> wanted, std::size_t rank) {
+  if (rank == 0) throw InputError("the rank is 0: nothing varies, so there are no modes");
+  if (wanted == 0U) throw UsageError("modes is 0; ask for at least 1");
+  if (wanted > rank) {
+    throw InputError(
+        fmt::format("{0} modes were asked for, but the rank is at most {1}; ask for {1} or fewer", *wanted, rank));
+  }
+}
+
+std::size_t count_above(std::span<const double> values, double ratio) {
+  return std::ranges::count_if(values, [&](double value) { return value > 0 && value > ratio * values[0]; });
+}
+
+}  // namespace nonstat
