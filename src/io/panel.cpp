@@ -266,9 +266,11 @@ Panel make_panel(const Frame& frame, const PanelOptions& options) {
 Table make_table(const Frame& frame, const PanelOptions& options, Notices& notices) {
   Notices assumptions = frame.assumptions;
   Table table;
+  // Without a header, columns are known by their places, so an empty one keeps its place.
+  const bool has_header = std::ranges::any_of(frame.columns, [](const auto& column) { return !column.name.empty(); });
   for (std::size_t j = 0; j < frame.columns.size(); ++j) {
     const NumberColumn column(frame, j, options);
-    if (column.is_empty() && frame.columns[j].name.empty()) continue;
+    if (column.is_empty() && frame.columns[j].name.empty() && has_header) continue;
     const auto* texts = std::get_if<Texts>(&frame.columns[j].cells);
     const bool labels = texts && (holds_written_times(*texts) || kind_of_name(frame.columns[j].name) == NameKind::id);
     if (labels || !(column.is_numeric() || column.is_empty())) {
