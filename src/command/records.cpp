@@ -1,0 +1,103 @@
+#include "command/records.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "command/descriptions.hpp"
+#include "nonstat/numeric/error.hpp"
+#include "nonstat/workflow/periods.hpp"
+
+namespace nonstat {
+namespace {
+
+std::vector<double> times_given(const Arguments& arguments, std::string_view option, const Calendar& calendar) {
+  std::vector<double> times;
+  for (const std::string& text : arguments.texts(option)) times.push_back(calendar.time_of(text));
+  return times;
+}
+
+/// The seasonal periods in the unit of the times. Uneven dates have no slots to count, and are tried with a year.
+std::vector<double> seasons_of(const Arguments& arguments, const Series& series, std::span<const double> times) {
+  if (times.size() < 4 || arguments.has("harmonics")) return {};
+  auto periods = arguments.numbers("period");
+  if (!arguments.has("period")) {
+    if (!series.calendar.even()) return series.calendar.dated() ? std::vector{1.0} : std::vector<double>();
+    periods = find_periods(series);
+  }
+  std::erase_if(periods, [](double period) { return period <= 1; });
+  for (double& period : periods) period *= (times.back() - times.front()) / (times.size() - 1);
+  return periods;
+}
+
+}  // namespace
+
+std::vector<Option> record_option_list() {
+  return {{"harmonics", "P[,P]",
+           "Periods of sinusoids, in years for dates, else in the unit of the times. Default: the season's"},
+          {"steps", "T[,T]", "Times from which the level is offset"},
+          {"sigma", "COLUMN", "The standard deviation of each value's noise"},
+          {"epochs", "T[,T]|none", "Times at which the level of the white noise changes. Default: found from the data"},
+          {"drift", "none|0|1|2", "The degree of the polynomial in time. Default: 1"}};
+}
+
+PanelNeeds record_needs(const Arguments& arguments) {
+  PanelNeeds needs{.uneven_times = true};
+  if (const auto column = arguments.text("sigma")) needs.columns.push_back(*column);
+  return needs;
+}
+
+std::vector<double> times_of(const Series& series) {
+  std::vector<double> times(series.values.size());
+  for (std::size_t i = 0; i < times.size(); ++i) times[i] = series.calendar.time(static_cast<std::int64_t>(i));
+  return times;
+}
+
+RecordOptions record_options(const Arguments& arguments, const Series& series, std::span<const double> times) {
+  RecordOptions options{.degree = arguments.choice<int>("drift", {{"none", -1}, {"0", 0}, {"1", 1}, {"2", 2}}),
+                        .harmonics = arguments.numbers("harmonics"),
+                        .seasons = seasons_of(arguments, series, times),
+                        .steps = times_given(arguments, "steps", series.calendar),
+                        .regressors = series.regressors};
+  if (arguments.has("sigma")) {
+    options.sigmas = std::span(series.regressors.back().values).first(times.size());
+    options.regressors.pop_back();
+  }
+  if (const auto epochs = arguments.text("epochs")) {
+    options.epochs = *epochs == "none" ? std::vector<double>() : times_given(arguments, "epochs", series.calendar);
+  }
+  return options;
+}
+
+List covariance_terms(const Covariance& covariance) {
+  List terms;
+  for (const Term& term : covariance.terms) {
+    const std::string text = Covariance{{term}}.text();
+    Record fields{{"family", text.substr(0, text.find('('))}, {"sill", *term.sill}};
+    if (term.range) fields.push_back({"range", *term.range});
+    if (term.d) fields.push_back({"d", *term.d});
+    if (term.family == Family::matern) fields.push_back({"nu", term.nu});
+    if (term.family == Family::periodic) fields.push_back({"period", term.period});
+    terms.emplace_back(std::move(fields));
+  }
+  return terms;
+}
+
+Record record_fields(const RecordFit& fit, const std::function<std::string(std::size_t)>& label) {
+  const FitSummary summary{
+      .log_likelihood = fit.log_likelihood, .observations = fit.observations, .parameters = fit.parameters};
+  Record fields{
+      {"model", fit.covariance.text()},       {"covariance", covariance_terms(fit.covariance)},
+      {"harmonics", fit.harmonics},           {"solver", fit.solver},
+      {"log_likelihood", fit.log_likelihood}, {"aicc", std::isfinite(summary.aicc()) ? summary.aicc() : missing},
+      {"observations", fit.observations},     {"converged", fit.converged}};
+  if (fit.epochs.size() > 1) {
+    fields.push_back(
+        {"epochs", Table{{column_of("start", fit.epochs, [&](const Epoch& epoch) { return label(epoch.first); }),
+                          column_of("noise_variance", fit.epochs, &Epoch::variance)}}});
+  }
+  return fields;
+}
+
+}  // namespace nonstat

@@ -1,0 +1,311 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <memory>
+#include <numbers>
+#include <utility>
+
+#include "covariance/kernel.hpp"
+#include "covariance/solver.hpp"
+#include "numeric/lane_kernel.hpp"
+
+namespace nonstat {
+namespace {
+
+using Square = std::array<std::array<double, 3>, 3>;
+
+/// An independent part of the state, whose first entry adds to the signal. Over a time h it is multiplied by
+/// `transition` and gains the covariance `noise`.
+struct Block {
+  enum class Kind { exponential, matern32, matern52, rotation, walk, integrated_walk };
+  Kind kind;
+  int size;
+  double variance;
+  double rate;
+  double frequency = 0;
+  int first = 0;
+  Square transition{};
+  Square noise{};
+
+  /// The stationary covariance. A walk starts from any proper one, because the drift absorbs it.
+  [[nodiscard]] Square start(double step) const {
+    const double v = variance, r = rate * step;
+    if (kind == Kind::walk) return {{{v * r}}};
+    if (kind == Kind::integrated_walk) return {{{v * r * r * r}, {0, v * r}}};
+    if (kind == Kind::matern52) return {{{v, 0, -v / 3}, {0, v / 3, 0}, {-v / 3, 0, v}}};
+    return {{{v}, {0, v}}};
+  }
+
+  /// Derivatives are in units of the range (Hartikainen and Särkkä 2010).
+  [[gnu::always_inline]] void span(double h, bool with_noise) {
+    const double r = rate * h, v = variance;
+    if (kind == Kind::walk || kind == Kind::integrated_walk) {
+      transition = {{{1, r}, {0, 1}}};
+      noise =
+          kind == Kind::walk ? Square{{{v * r}}} : Square{{{v * r * r * r / 3, v * r * r / 2}, {v * r * r / 2, v * r}}};
+      return;
+    }
+    const double e = std::exp(-r), s = r * r / 2;
+    auto& t = transition;
+    if (kind == Kind::matern32) {
+      t[0][0] = e * (1 + r), t[0][1] = e * r, t[1][0] = -e * r, t[1][1] = e * (1 - r);
+      if (!with_noise) return;
+      noise[0][0] = v * (1 - t[0][0] * t[0][0] - t[0][1] * t[0][1]);
+      noise[0][1] = noise[1][0] = 2 * v * t[0][1] * t[0][1];
+      noise[1][1] = v * (1 - t[1][0] * t[1][0] - t[1][1] * t[1][1]);
+    } else if (kind == Kind::matern52) {
+      t = {{{e * (1 + r + s), e * (r + 2 * s), e * s},
+            {-e * s, e * (1 + r - 2 * s), e * (r - s)},
+            {e * (s - r), e * (2 * s - 3 * r), e * (1 - 2 * r + s)}}};
+      noise = start(0);
+      for (int i = 0; i < 3; ++i) {
+        for (int j = 0; j < 3; ++j) {
+          noise[i][j] -= v * (t[i][0] * t[j][0] + t[i][2] * t[j][2] +
+                              (t[i][1] * t[j][1] - t[i][0] * t[j][2] - t[i][2] * t[j][0]) / 3);
+        }
+      }
+    } else {
+      const double c = size == 1 ? e : e * std::cos(frequency * h), d = size == 1 ? 0 : e * std::sin(frequency * h);
+      t[0][0] = t[1][1] = c, t[0][1] = d, t[1][0] = -d;
+      noise[0][0] = noise[1][1] = v * (1 - e * e);
+    }
+  }
+};
+
+/// The semivariance of power-law noise is (sin πd / π) ∫ (1 - exp(-λh)) exp(-λd) (1 - exp(-λ))^-2d dλ. The trapezoid
+/// rule in log λ turns it into exponentials. Those too slow to decay within the record add up to a walk, and those
+/// that decay within a step to one block.
+void add_power_law(std::vector<Block>& blocks, const Term& term, double step, double steps) {
+  constexpr double spacing = 1.4, fastest = 3;
+  const double d = *term.d, scale = *term.sill * std::sin(std::numbers::pi * d) / std::numbers::pi * spacing;
+  const auto weight = [&](double rate) {
+    return scale * rate * std::exp(-rate * d) * std::pow(-std::expm1(-rate), -2 * d);
+  };
+  double instant = 0;
+  for (int k = 1; k < 8; ++k) instant += weight(fastest * std::exp(k * spacing));
+  blocks.push_back({Block::Kind::exponential, 1, instant, fastest * std::exp(spacing) / step});
+  double rate = fastest;
+  for (; rate * steps > 0.1; rate *= std::exp(-spacing)) {
+    blocks.push_back({Block::Kind::exponential, 1, weight(rate), rate / step});
+  }
+  const double slope = weight(rate) * rate / -std::expm1(-spacing * (2 - 2 * d));
+  if (term.drift_degree() >= 0) return blocks.push_back({Block::Kind::walk, 1, 2 * slope, 1 / step});
+  const double rest = weight(rate) / -std::expm1(-spacing * (1 - 2 * d));
+  blocks.push_back({Block::Kind::exponential, 1, rest, slope / rest / step});
+}
+
+std::vector<Block> blocks_of(const Covariance& covariance, const Sites& sites) {
+  using enum Block::Kind;
+  std::vector<Block> blocks;
+  for (const Term& term : covariance.terms) {
+    const double sill = *term.sill, rate = 1 / term.range.value_or(1);
+    const int order = term.family == Family::matern ? static_cast<int>(term.nu) : 0;
+    if (term.family == Family::exponential || term.family == Family::matern) {
+      blocks.push_back({std::array{exponential, matern32, matern52}[order], order + 1, sill, rate});
+    } else if (term.family == Family::linear) {
+      blocks.push_back({walk, 1, sill, rate});
+    } else if (term.family == Family::cubic) {
+      blocks.push_back({integrated_walk, 2, sill, rate});
+    } else if (term.family == Family::power_law) {
+      add_power_law(blocks, term, sites.step, 1 + (sites.times.back() - sites.times.front()) / sites.step);
+    }
+    for (int k = 1; term.family == Family::periodic && k <= term.harmonics; ++k) {
+      blocks.push_back({rotation, 2, sill * harmonic_weight(term, k), rate, 2 * std::numbers::pi * k / term.period});
+    }
+  }
+  if (blocks.empty()) blocks.push_back({walk, 1, 0, 0});
+  for (std::size_t b = 1; b < blocks.size(); ++b) blocks[b].first = blocks[b - 1].first + blocks[b - 1].size;
+  return blocks;
+}
+
+/// Multiplies `count` rows of a block's size, with the given strides, by its transition or the transpose.
+template <int Size, bool Back>
+[[gnu::always_inline]] inline void move(const Square& t, double* x, int entry_stride, int stride, int count) {
+  const Square a = t;
+  for (int c = 0; c < count; ++c, x += stride) {
+    double old[Size];
+    for (int i = 0; i < Size; ++i) old[i] = x[i * entry_stride];
+    for (int i = 0; i < Size; ++i) {
+      double sum = (Back ? a[0][i] : a[i][0]) * old[0];
+      for (int j = 1; j < Size; ++j) sum += (Back ? a[j][i] : a[i][j]) * old[j];
+      x[i * entry_stride] = sum;
+    }
+  }
+}
+
+/// The filter and smoother. `Single` is the size of the only block, or 0 for any blocks, and `Columns` the number of
+/// columns, or 0 for any. A row of the state holds a row of the covariance, then that entry's mean for each column, so
+/// that one loop moves both. On the way back they hold de Jong's N and r.
+template <int Single, int Columns>
+class Filter {
+ public:
+  Filter(std::vector<Block> blocks, const Sites& sites, const Matrix& x)
+      : blocks_(std::move(blocks)), sites_(sites), x_(x), states_(blocks_.back().first + blocks_.back().size) {}
+
+  /// Without `wanted`, only the Gram matrix is found.
+  Conditional run(std::optional<Wanted> wanted) {
+    const std::size_t n = x_.rows();
+    Conditional out{.gram = {Matrix(p(), p())}};
+    const bool causal = wanted && wanted->causal, back = wanted && !causal;
+    if (wanted) out.means = Matrix(n, p());
+    if (wanted && wanted->variances) out.variances.resize(n);
+    if (causal) out.whitened = Matrix(n, p());
+    if (back) gains_ = std::make_unique_for_overwrite<double[]>(n * m());
+    forward(out, causal);
+    if (back && wanted->variances) backward<true>(out);
+    if (back && !wanted->variances) backward<false>(out);
+    return out;
+  }
+
+ private:
+  [[nodiscard]] int m() const { return Single > 0 ? Single : states_; }
+  [[nodiscard]] int p() const { return Columns > 0 ? Columns : static_cast<int>(x_.columns()); }
+  [[nodiscard]] int width() const { return m() + p(); }
+  [[nodiscard]] std::span<Block> blocks() { return {blocks_.data(), Single > 0 ? 1 : blocks_.size()}; }
+  static int first(const Block& block) { return Single > 0 ? 0 : block.first; }
+  static int size(const Block& block) { return Single > 0 ? Single : block.size; }
+
+  /// Zeros: on the stack, where they can stay in registers, if the sizes are known.
+  [[nodiscard]] auto zeros(int rows) const {
+    if constexpr (Single > 0 && Columns > 0) {
+      return std::array<double, Single*(Single + Columns)>{};
+    } else {
+      return std::vector<double>(rows * width());
+    }
+  }
+
+  template <bool Back>
+  [[gnu::always_inline]] void move_block(const Block& block, double* x, int entry_stride, int stride, int count) {
+    if (size(block) == 1) move<1, Back>(block.transition, x, entry_stride, stride, count);
+    if (size(block) == 2) move<2, Back>(block.transition, x, entry_stride, stride, count);
+    if (size(block) == 3) move<3, Back>(block.transition, x, entry_stride, stride, count);
+  }
+
+  /// Crosses the interval before site t. Intervals that differ only by the rounding of the times count as one.
+  template <bool Back, bool Covariances>
+  [[gnu::always_inline]] void cross(double* state, std::size_t t, double& spanned) {
+    const double h = sites_.times[t] - sites_.times[t - 1];
+    if (!(std::abs(h - spanned) <= 1e-10 * h)) {
+      for (Block& block : blocks()) block.span(h, !Back);
+      spanned = h;
+    }
+    const int skipped = Covariances ? 0 : m();
+    for (const Block& b : blocks())
+      move_block<Back>(b, state + first(b) * width() + skipped, width(), 1, width() - skipped);
+    if (!Covariances) return;
+    for (const Block& b : blocks()) {
+      move_block<Back>(b, state + first(b), 1, width(), m());
+      if (!Back) add(state, b, b.noise);
+    }
+  }
+
+  [[gnu::always_inline]] void add(double* state, const Block& block, const Square& covariance) {
+    for (int i = 0; i < size(block); ++i) {
+      for (int j = 0; j < size(block); ++j) state[(first(block) + i) * width() + first(block) + j] += covariance[i][j];
+    }
+  }
+
+  /// z'v, where z picks the first entry of each block.
+  [[gnu::always_inline]] double signal(const double* v, int stride = 1) {
+    double sum = v[0];
+    for (const Block& block : blocks().subspan(1)) sum += v[block.first * stride];
+    return sum;
+  }
+
+  void forward(Conditional& out, bool causal) {
+    auto state = zeros(m());
+    auto row = zeros(1);  // P z, then the predictions, which become minus the innovations.
+    for (const Block& block : blocks()) add(state.data(), block, block.start(sites_.step));
+    double spanned = -1, determinant = 1;
+    for (std::size_t t = 0; t < x_.rows(); ++t) {
+      if (t > 0) cross<false, true>(state.data(), t, spanned);
+      for (int j = 0; j < width(); ++j) row[j] = signal(&state[j], width());
+      const double prior = signal(row.data()), total = prior + sites_.noise[t];
+      for (int j = 0; gains_ && j < m(); ++j) gains_[t * m() + j] = row[j];
+      for (int j = 0; !out.means.empty() && j < p(); ++j) out.means(t, j) = row[m() + j];
+      if (!out.variances.empty()) out.variances[t] = prior;
+      if (std::isnan(sites_.noise[t])) continue;
+      if (!(total > 0)) throw NotPositive();
+      const double precision = 1 / total;
+      for (int j = 0; j < p(); ++j) row[m() + j] -= x_(t, j);
+      for (int i = 0; i < m(); ++i) {
+        const double gain = row[i];
+        for (int j = 0; j < width(); ++j) state[i * width() + j] -= gain * row[j] * precision;
+      }
+      for (int j = 0; j < p(); ++j) {
+        const double weighted = row[m() + j] * precision;
+        double* products = out.gram.products.column(j).data();
+        for (int i = 0; i < p(); ++i) products[i] += weighted * row[m() + i];
+        if (!causal) continue;
+        out.means(t, j) -= prior * weighted;
+        out.whitened(t, j) = -weighted * std::sqrt(total);
+      }
+      if (causal && !out.variances.empty()) out.variances[t] = prior * sites_.noise[t] * precision;
+      determinant *= total;
+      if (determinant < 1e-100 || determinant > 1e100)
+        out.gram.log_determinant += std::log(std::exchange(determinant, 1));
+    }
+    out.gram.log_determinant += std::log(determinant);
+  }
+
+  template <bool Variances>
+  void backward(Conditional& out) {
+    auto state = zeros(m());
+    auto row = zeros(1);  // g'N, then g'r, where g = P z.
+    double spanned = -1;
+    const int from = Variances ? 0 : m();
+    for (std::size_t t = x_.rows(); t-- > 0;) {
+      const double* g = &gains_[t * m()];
+      for (int j = from; j < width(); ++j) row[j] = g[0] * state[j];
+      for (int i = 1; i < m(); ++i) {
+        for (int j = from; j < width(); ++j) row[j] += g[i] * state[i * width() + j];
+      }
+      const bool observed = !std::isnan(sites_.noise[t]);
+      const double prior = signal(g), precision = observed ? 1 / (prior + sites_.noise[t]) : 0;
+      for (int j = 0; j < p(); ++j) {
+        const double mean = out.means(t, j) + row[m() + j], weight = observed ? (x_(t, j) - mean) * precision : 0;
+        out.means(t, j) = mean + prior * weight;
+        for (const Block& block : blocks()) state[first(block) * width() + m() + j] += weight;
+      }
+      if (Variances) {
+        double explained = 0;
+        for (int j = 0; j < m(); ++j) explained += row[j] * g[j];
+        const double kept = observed ? sites_.noise[t] * precision : 1;
+        out.variances[t] = kept * (prior - kept * explained);
+        for (const Block& a : blocks()) {
+          for (int j = 0; j < m(); ++j) {
+            state[first(a) * width() + j] -= row[j] * precision;
+            state[j * width() + first(a)] -= row[j] * precision;
+          }
+          for (const Block& b : blocks())
+            state[first(a) * width() + first(b)] += precision * (1 + explained * precision);
+        }
+      }
+      if (t > 0) cross<true, Variances>(state.data(), t, spanned);
+    }
+  }
+
+  std::vector<Block> blocks_;
+  const Sites& sites_;
+  const Matrix& x_;
+  int states_;
+  std::unique_ptr<double[]> gains_;  ///< P z at every site.
+};
+
+Conditional solve(const Covariance& covariance, const Sites& sites, const Matrix& x, std::optional<Wanted> wanted) {
+  const FlushDenormals flush;
+  auto blocks = blocks_of(covariance, sites);
+  const int single = blocks.size() == 1 ? blocks[0].size : 0;
+  if (single == 1) return Filter<1, 0>(std::move(blocks), sites, x).run(wanted);
+  if (single == 2 && x.columns() == 1) return Filter<2, 1>(std::move(blocks), sites, x).run(wanted);
+  if (single == 2) return Filter<2, 0>(std::move(blocks), sites, x).run(wanted);
+  return Filter<0, 0>(std::move(blocks), sites, x).run(wanted);
+}
+
+}  // namespace
+
+const Solver markov_solver{
+    "state space", [](const Covariance& c, const Sites& s, const Matrix& x) { return solve(c, s, x, {}).gram; },
+    [](const Covariance& c, const Sites& s, const Matrix& x, Wanted wanted) { return solve(c, s, x, wanted); }};
+
+}  // namespace nonstat
