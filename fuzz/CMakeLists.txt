@@ -10,9 +10,18 @@ function(add_fuzz_library name)
 endfunction()
 
 add_fuzz_library(fuzzed_reader io/*.cpp series/calendar*.cpp series/time_text.cpp)
+add_fuzz_library(fuzzed_models
+  describe/autocorrelation.cpp describe/seasonal*.cpp
+  model/arima/estimates.cpp model/arima/extrapolate.cpp model/arima/model.cpp model/arma.cpp model/curve.cpp
+  model/fitted_model.cpp model/fitting/*.cpp model/local/filter.cpp model/local/model.cpp model/local/modes.cpp
+  model/local/process.cpp model/local/simulate.cpp model/regression.cpp model/simulate.cpp model/theory.cpp
+  numeric/*.cpp series/box_cox.cpp series/deviations.cpp series/fill.cpp series/transform.cpp
+  workflow/forecast*.cpp workflow/mixture.cpp workflow/paths.cpp workflow/update.cpp)
 
 foreach(target layout times workbook)
   add_executable(${target}_fuzzer ${target}.cpp)
   target_link_libraries(${target}_fuzzer PRIVATE fuzzed_reader -fsanitize=fuzzer)
 endforeach()
+add_executable(model_file_fuzzer model_file.cpp)
+target_link_libraries(model_file_fuzzer PRIVATE fuzzed_reader fuzzed_models fuzzed_reader -fsanitize=fuzzer)
 target_sources(workbook_fuzzer PRIVATE ../tests/support/zip.cpp)

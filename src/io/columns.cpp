@@ -49,8 +49,9 @@ Columns find_columns(const Frame& frame, const std::vector<std::string>& referen
     if (!column) {
       Columns all(frame.columns.size());
       std::iota(all.begin(), all.end(), 0);
+      const std::string asked = option.empty() ? "" : fmt::format(" for --{}", option);
       throw InputError(
-          fmt::format("--{} has {}, but the columns are {}", option, quote(reference), titles(frame, all)));
+          fmt::format("there is no column {}{}; the columns are {}", quote(reference), asked, titles(frame, all)));
     }
     columns.push_back(*column);
   }

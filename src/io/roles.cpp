@@ -30,7 +30,8 @@ class RoleFinder {
     Roles roles{.time = count_rows ? Columns() : take(find_columns(frame_, options_.time, "time")),
                 .id = take(find_columns(frame_, options_.id, "id"))};
     Columns values = take(find_columns(frame_, options_.value, "value"));
-    const Columns regressors = take(find_columns(frame_, options_.regressors, "regressors"));
+    // Commands add columns of their own to these, such as that of --sigma, so no one option is to blame.
+    const Columns regressors = take(find_columns(frame_, options_.regressors, ""));
     for (const std::size_t j : regressors) {
       if (std::ranges::count(values, j) > 0)
         throw UsageError(fmt::format("column {} is both the value and a regressor", frame_.title(j)));
