@@ -17,6 +17,8 @@ add_fuzz_library(fuzzed_models
   model/local/process.cpp model/local/simulate.cpp model/regression.cpp model/simulate.cpp model/theory.cpp
   numeric/*.cpp series/box_cox.cpp series/deviations.cpp series/fill.cpp series/transform.cpp
   workflow/forecast*.cpp workflow/mixture.cpp workflow/paths.cpp workflow/update.cpp)
+# Checks of virtual calls would need the likelihood kernels, which no forecast runs and which are slow to compile.
+set_source_files_properties(../src/model/arima/estimates.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
 
 foreach(target layout times workbook)
   add_executable(${target}_fuzzer ${target}.cpp)
