@@ -55,7 +55,7 @@ auto allocate(std::size_t n) {
 
 std::size_t fast_fft_size(std::size_t n) {
   std::size_t best = SIZE_MAX;
-  for (std::size_t size : {2, 6, 10, 18, 30, 50}) {
+  for (std::size_t size : {2, 6, 10, 18, 30, 50, 6250}) {
     while (size < n) size *= 2;
     best = std::min(best, size);
   }
@@ -90,6 +90,16 @@ std::span<double> RealFft::inverse() {
   return values;
 }
 
+ComplexFft::ComplexFft(std::size_t n) : n_(n), buffers_(allocate<Complex>(2 * n).release()) {}
+
+ComplexFft::~ComplexFft() { fftw_free(buffers_); }
+
+std::span<const Complex> ComplexFft::forward() {
+  Complex* const out = buffers_ + n_;
+  fftw_execute_dft(plan_for(Kind::complex, n_, buffers_, out).get(), as_fftw(buffers_), as_fftw(out));
+  return {out, n_};
+}
+
 std::vector<Complex> real_fft(std::span<const double> values, std::size_t n) {
   RealFft fft(n);
   const auto spectrum = fft.forward(values);
@@ -107,11 +117,10 @@ std::vector<double> inverse_real_fft(std::span<const Complex> spectrum, std::siz
 std::vector<Complex> complex_fft(std::span<const Complex> values) {
   const std::size_t n = values.size();
   if (n == 0) return {};
-  const auto in = allocate<Complex>(n);
-  const auto out = allocate<Complex>(n);
-  std::ranges::copy(values, in.get());
-  fftw_execute_dft(plan_for(Kind::complex, n, in.get(), out.get()).get(), as_fftw(in.get()), as_fftw(out.get()));
-  return {out.get(), out.get() + n};
+  ComplexFft fft(n);
+  std::ranges::copy(values, fft.input().begin());
+  const auto spectrum = fft.forward();
+  return {spectrum.begin(), spectrum.end()};
 }
 
 std::vector<double> convolve(std::span<const double> a, std::span<const double> b) {

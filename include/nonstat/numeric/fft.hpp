@@ -36,6 +36,23 @@ class RealFft {
   Complex* spectrum_;
 };
 
+/// The same for complex values, forward only.
+class ComplexFft {
+ public:
+  explicit ComplexFft(std::size_t n);
+  ComplexFft(const ComplexFft&) = delete;
+  ComplexFft& operator=(const ComplexFft&) = delete;
+  ~ComplexFft();
+
+  [[nodiscard]] std::span<Complex> input() { return {buffers_, n_}; }
+  /// Transforms `input()`, which stays as it is. The result is valid until the next call.
+  std::span<const Complex> forward();
+
+ private:
+  std::size_t n_;
+  Complex* buffers_;
+};
+
 /// X[0..n/2] of `values` padded with zeros to length n.
 [[nodiscard]] std::vector<Complex> real_fft(std::span<const double> values, std::size_t n);
 [[nodiscard]] std::vector<double> inverse_real_fft(std::span<const Complex> spectrum, std::size_t n);

@@ -17,18 +17,18 @@ constexpr std::size_t group = 4;  ///< Lines that it takes together.
 using Lines = std::array<const double*, group>;
 using Tile = std::array<std::array<double, block>, group>;
 
+/// The distance between vectors of n values that each start on a cache line.
+constexpr std::size_t padded(std::size_t n) { return (n + 7) / 8 * 8; }
+
 /// tile[l][k] += lines[l]·x[k] over the whole vectors from `first`. Gives where it stopped.
-/// Meanwhile it asks memory for the values `ahead` of the lines, so that fetching overlaps the arithmetic.
 template <class V>
-std::size_t add_dots(const Lines& lines, const double* x, std::size_t first, std::size_t n, const double* ahead,
-                     Tile& tile) {
+std::size_t add_dots(const Lines& lines, const double* x, std::size_t first, std::size_t n, Tile& tile) {
   V sums[group][block] = {};
   std::size_t i = first;
   for (; i + width_of<V> <= n; i += width_of<V>) {
-    for (std::size_t l = 0; l < group / 2; ++l) __builtin_prefetch(ahead + l * n + i, 0, 2);
     for (std::size_t l = 0; l < group; ++l) {
       const V value = load<V>(lines[l] + i);
-      for (std::size_t k = 0; k < block; ++k) sums[l][k] += value * load<V>(x + k * n + i);
+      for (std::size_t k = 0; k < block; ++k) sums[l][k] += value * load<V>(x + k * padded(n) + i);
     }
   }
   for (std::size_t l = 0; l < group; ++l) {
@@ -43,17 +43,15 @@ std::size_t add_dots(const Lines& lines, const double* x, std::size_t first, std
 
 /// result[k] += Σ tile[l][k] lines[l], in the same manner.
 template <class V>
-std::size_t add_lines(const Lines lines, const Tile tile, std::size_t first, std::size_t n, const double* ahead,
-                      double* result) {
+std::size_t add_lines(const Lines lines, const Tile tile, std::size_t first, std::size_t n, double* result) {
   std::size_t i = first;
   for (; i + width_of<V> <= n; i += width_of<V>) {
-    for (std::size_t l = group / 2; l < group; ++l) __builtin_prefetch(ahead + l * n + i, 0, 2);
     V values[group];
     for (std::size_t l = 0; l < group; ++l) values[l] = load<V>(lines[l] + i);
     for (std::size_t k = 0; k < block; ++k) {
-      V sum = load<V>(result + k * n + i);
+      V sum = load<V>(result + k * padded(n) + i);
       for (std::size_t l = 0; l < group; ++l) sum += tile[l][k] * values[l];
-      store(result + k * n + i, sum);
+      store(result + k * padded(n) + i, sum);
     }
   }
   return i;
@@ -82,7 +80,14 @@ class Gram {
   /// The singular vectors on the other side, times their values.
   [[nodiscard]] Matrix image(const Matrix& x) const {
     const Matrix inner = to_lines(x);
-    Matrix result = product(y_.field.by_rows ? y_.field : y_.field.transposed(), inner);
+    const std::size_t lines = y_.field.lines();
+    Matrix turned(x.columns(), lines);
+    for (std::size_t first = 0; first < lines;
+         first += 2 * group) {  // OpenBLAS multiplies small panels without copying.
+      const MatrixView panel(y_.field.line(first).data(), x.rows(), std::min(2 * group, lines - first));
+      add_product(1, MatrixView(inner).transposed(), panel, turned.column(first).data());
+    }
+    Matrix result = transposed(turned);
     if (y_.field.by_rows) {
       centre(result);
     } else {
@@ -111,21 +116,24 @@ class Gram {
     const std::size_t n = x.rows();
     const std::vector<double> offsets = field.by_rows ? cross_product(x, y_.means) : std::vector<double>(block);
     std::array<double, block> totals{};
-    Matrix result(n, block);
+    Arena arena;
+    auto *in = arena.uninitialised<double>(block * padded(n)), *out = arena.zeros<double>(block * padded(n));
+    for (std::size_t k = 0; k < block; ++k) std::ranges::copy(x.column(k), in + k * padded(n));
     run_on_lanes(8, [&]<class V>() {
       for (std::size_t first = begin; first < end; first += group) {
         Lines lines{};
         for (std::size_t l = 0; l < group; ++l) lines[l] = field.line(std::min(first + l, end - 1)).data();
-        const double* ahead = first + 2 * group <= end ? field.line(first + group).data() : field.data;
         Tile tile{};
-        add_dots<double>(lines, x.data(), add_dots<V>(lines, x.data(), 0, n, ahead, tile), n, ahead, tile);
+        add_dots<double>(lines, in, add_dots<V>(lines, in, 0, n, tile), n, tile);
         for (std::size_t l = 0; l < group; ++l) {
           const double factor = first + l >= end ? 0 : field.by_rows ? 1 : y_.factors[first + l];
           for (std::size_t k = 0; k < block; ++k) totals[k] += tile[l][k] = (tile[l][k] - offsets[k]) * factor * factor;
         }
-        add_lines<double>(lines, tile, add_lines<V>(lines, tile, 0, n, ahead, result.data()), n, ahead, result.data());
+        add_lines<double>(lines, tile, add_lines<V>(lines, tile, 0, n, out), n, out);
       }
     });
+    Matrix result(n, block);
+    for (std::size_t k = 0; k < block; ++k) std::copy_n(out + k * padded(n), n, result.column(k).begin());
     if (field.by_rows) add_product(-1, {y_.means.data(), n, 1}, {totals.data(), 1, block}, result.data());
     return result;
   }
@@ -153,17 +161,21 @@ Svd whole_svd(const Anomalies& y, std::size_t count) {
 ColumnMoments column_moments(MatrixView field) {
   const auto m = static_cast<double>(field.rows);
   std::vector<double> sums(field.columns), squares(field.columns);
-  for (std::size_t k = 0; k < field.lines(); ++k) {
-    const auto line = view(field.line(k)).array();
-    if (field.by_rows) {
-      const auto deviations = line - view(field.line(0)).array();
-      mutable_view(sums).array() += deviations;
-      mutable_view(squares).array() += deviations.square();
-    } else {
-      sums[k] = (line - line[0]).sum();
-      squares[k] = (line - line[0]).square().sum();
+  run_on_lanes(8, [&]<class>() {  // The compiler vectorises the loop along a row.
+    for (std::size_t k = 0; k < field.lines(); ++k) {
+      const double *line = field.line(k).data(), *origins = field.data;
+      if (field.by_rows) {
+        for (std::size_t j = 0; j < field.columns; ++j) {
+          const double deviation = line[j] - origins[j];
+          sums[j] += deviation;
+          squares[j] += deviation * deviation;
+        }
+      } else {
+        sums[k] = sum_of(field.rows, [&](std::size_t i) { return line[i] - line[0]; });
+        squares[k] = sum_of(field.rows, [&](std::size_t i) { return (line[i] - line[0]) * (line[i] - line[0]); });
+      }
     }
-  }
+  });
   for (std::size_t j = 0; j < field.columns; ++j) {
     squares[j] = (squares[j] - sums[j] * sums[j] / m) / (m - 1);
     sums[j] = field(0, j) + sums[j] / m;

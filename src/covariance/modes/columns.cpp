@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "nonstat/numeric/error.hpp"
+#include "numeric/eigen.hpp"
+#include "numeric/lane_kernel.hpp"
 
 namespace nonstat {
 
@@ -14,18 +16,36 @@ Matrix first_columns(const Matrix& a, std::size_t count) {
   return first;
 }
 
+// OpenBLAS would copy the basis first, which takes longer than a product with so few columns.
 Matrix remove_parts(MatrixView basis, double* x, std::size_t count) {
-  Matrix parts = product(basis.transposed(), {x, basis.rows, count});
-  add_product(-1, basis, parts, x);
+  constexpr std::size_t chunk = 2048;
+  const std::size_t n = basis.rows;
+  Matrix parts(basis.columns, count);
+  const auto each_piece = [&](auto use) {
+    for (std::size_t first = 0; first < n; first += chunk) {
+      for (std::size_t j = 0; j < basis.columns; ++j) {
+        const auto piece = basis.line(j).subspan(first, std::min(chunk, n - first));
+        for (std::size_t k = 0; k < count; ++k) use(piece, x + k * n + first, parts(j, k));
+      }
+    }
+  };
+  each_piece(
+      [](std::span<const double> piece, const double* y, double& part) { part += dot(piece, {y, piece.size()}); });
+  run_on_lanes(8, [&]<class V>() {
+    each_piece([](std::span<const double> piece, double* y, double part) {
+      std::size_t i = 0;
+      for (; i + width_of<V> <= piece.size(); i += width_of<V>)
+        store(y + i, load<V>(y + i) - part * load<V>(&piece[i]));
+      for (; i < piece.size(); ++i) y[i] -= part * piece[i];
+    });
+  });
   return parts;
 }
 
 double leading_sign(std::span<const double> mode) {
-  double largest = 0;
-  for (const double value : mode) {
-    if (std::abs(value) > (1 + 1e-6) * std::abs(largest)) largest = value;
-  }
-  return largest < 0 ? -1 : 1;
+  const double largest = view(mode).cwiseAbs().maxCoeff<Eigen::PropagateNumbers>();
+  const auto first = std::ranges::find_if(mode, [&](double value) { return std::abs(value) >= (1 - 1e-6) * largest; });
+  return first != mode.end() && *first < 0 ? -1 : 1;
 }
 
 std::vector<double> checked_weights(std::span<const double> weights, std::size_t n) {

@@ -25,23 +25,33 @@ double occurrences(std::size_t t, std::size_t n, std::size_t window) {
 class Trajectory {
  public:
   explicit Trajectory(std::span<const double> series) : n_(series.size()), fft_(fast_fft_size(n_)) {
-    const auto spectrum = fft_.forward(series);
+    std::ranges::fill(std::ranges::copy(series, fft_.input().begin()).out, fft_.input().end(), 0.0);
+    const auto spectrum = fft_.forward();
     spectrum_.assign(spectrum.begin(), spectrum.end());
+    for (Complex& value : spectrum_) value = std::conj(value) / static_cast<double>(spectrum_.size());
   }
 
-  /// Σ y[i + j] x[i] for each j: H'x or H x, by the length of x. Valid until the next call.
-  std::span<const double> operator()(std::span<const double> x) {
-    const auto other = fft_.forward(x);
-    for (std::size_t k = 0; k < other.size(); ++k) {
-      const Complex a = spectrum_[k], b = other[k];  // a conj(b), without the library's checks for infinity.
-      other[k] = {a.real() * b.real() + a.imag() * b.imag(), a.imag() * b.real() - a.real() * b.imag()};
-    }
-    return fft_.inverse().first(n_ - x.size() + 1);
+  /// Σ y[i + j] x[i] for each j: H'x or H x, by the length of x. It is DFT(conj(DFT y) DFT x) over the circle's length.
+  /// The real and imaginary parts carry a vector each. Valid until the next call.
+  std::span<const Complex> operator()(std::span<const Complex> x) {
+    std::ranges::fill(std::ranges::copy(x, fft_.input().begin()).out, fft_.input().end(), 0.0);
+    const auto other = fft_.forward();
+    using Array = Eigen::Map<const Eigen::ArrayXcd>;
+    const auto size = static_cast<Eigen::Index>(other.size());
+    Eigen::Map<Eigen::ArrayXcd>(fft_.input().data(), size) = Array(spectrum_.data(), size) * Array(other.data(), size);
+    return fft_.forward().first(n_ - x.size() + 1);
+  }
+
+  std::vector<double> operator()(std::span<const double> x) {
+    const auto sums = (*this)(std::vector<Complex>(x.begin(), x.end()));
+    std::vector<double> real(sums.size());
+    std::ranges::transform(sums, real.begin(), [](const Complex& sum) { return sum.real(); });
+    return real;
   }
 
  private:
   std::size_t n_;
-  RealFft fft_;
+  ComplexFft fft_;
   std::vector<Complex> spectrum_;
 };
 
@@ -52,8 +62,16 @@ void decompose(Ssa& ssa, std::size_t window, std::optional<std::size_t> modes) {
   if (unit == 0) require_rank(modes, 0);
   const std::vector<double> y = to_vector(view(ssa.series) / unit);
   Trajectory trajectory(y);
+  std::vector<Complex> pair(side);
   const auto multiply = [&](MatrixView x, double* result) {
-    for (std::size_t j = 0; j < x.columns; ++j) std::ranges::copy(trajectory(trajectory(x.line(j))), result + j * side);
+    for (std::size_t first = 0; first < x.columns * side; first += 2 * side) {
+      for (std::size_t i = 0; i < side; ++i) pair[i] = {x.data[first + i], x.data[first + side + i]};
+      const auto sums = trajectory(trajectory(pair));
+      for (std::size_t i = 0; i < side; ++i) {
+        result[first + i] = sums[i].real();
+        result[first + side + i] = sums[i].imag();
+      }
+    }
   };
   SymmetricEigen eigen = leading_eigen(multiply, side, modes.value_or(std::min<std::size_t>(10, side)), 2);
   const std::size_t rank = count_above(eigen.values, 4e-15);
@@ -64,7 +82,8 @@ void decompose(Ssa& ssa, std::size_t window, std::optional<std::size_t> modes) {
     ssa.modes = Matrix(window, rank);
     for (std::size_t k = 0; k < rank; ++k) {
       const std::span<const double> vector = eigen.vectors.column(k);
-      mutable_view(ssa.modes.column(k)) = view(side == window ? vector : trajectory(vector)).normalized();
+      mutable_view(ssa.modes.column(k)) =
+          view(side == window ? vector : std::span<const double>(trajectory(vector))).normalized();
     }
   }
   const double total = sum_of(n, [&](std::size_t t) { return occurrences(t, n, window) * y[t] * y[t]; });
