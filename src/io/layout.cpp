@@ -194,7 +194,9 @@ bool is_plain(std::span<const HeldRow> data, std::size_t column, const Layout& l
   bool sure_point = delimiter != ';';
   for (const auto& row : data) {
     const std::string_view cell = row[column];
-    if (is_missing(cell) || (is_comment(row[0]) && layout.anchor == 0) || (layout.anchor && !resembles_data(row[*layout.anchor]))) continue;
+    if (is_missing(cell) || (is_comment(row[0]) && layout.anchor == 0) ||
+        (layout.anchor && !resembles_data(row[*layout.anchor])))
+      continue;
     const bool long_integer = cell.size() > 15 && std::ranges::all_of(cell, is_digit);
     if (!plain_number(cell) || long_integer || (cell.size() > 1 && cell[0] == '0' && is_digit(cell[1]))) return false;
     if (!sure_point && cell.find('.') != std::string_view::npos)

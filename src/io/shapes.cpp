@@ -111,6 +111,7 @@ std::vector<std::string> numbered(std::string_view prefix, std::size_t count) {
 std::optional<Frame> to_long_form(const Frame& frame, const PanelOptions& options) {
   if (!options.value.empty() || !options.regressors.empty()) return std::nullopt;
   std::vector<std::string> names;
+  names.reserve(frame.columns.size());
   for (const auto& column : frame.columns) names.push_back(column.name);
   const bool bare = std::ranges::all_of(names, &std::string::empty);
   const auto ids_among = [&](std::size_t count) {

@@ -70,7 +70,8 @@ bool Archive::has(const std::string& part) const {
 }
 
 void Archive::spend(std::size_t bytes) {
-  if ((spent_ += bytes) > largest_unzipped) refuse_size();
+  spent_ += bytes;
+  if (spent_ > largest_unzipped) refuse_size();
 }
 
 Elements::Elements(Archive& archive, std::string part, std::string name)
