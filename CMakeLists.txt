@@ -18,6 +18,7 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-psabi -ff
 
 include(cmake/dependencies.cmake)
 include(cmake/commands.cmake)
+include(cmake/assets.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(nonstat STATIC ${library_sources})

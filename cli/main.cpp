@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <filesystem>
 #include <new>
 
@@ -10,6 +11,7 @@
 #include "nonstat/io/output_file.hpp"
 #include "nonstat/io/writer.hpp"
 #include "nonstat/numeric/error.hpp"
+#include "nonstat/report/plot.hpp"
 
 namespace nonstat::cli {
 namespace {
@@ -53,16 +55,27 @@ std::string printable_lines(std::string_view text) {
   return shown + printable(text);
 }
 
-std::unique_ptr<Writer> make_writer(const Request& request, OutputFile& output, Console& console) {
-  TextSink sink = [&](std::string_view text) {
+TextStyle text_style(bool terminal) {
+  TextStyle style{.width = prose_width()};
+  if (!terminal) return style;
+  const auto variable = [](const char* name) {
+    return std::string_view(std::getenv(name) != nullptr ? std::getenv(name) : "");
+  };
+  style.colour = variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+  style.chart = [style](const Document& document) { return terminal_chart(document, style.width, style.colour); };
+  return style;
+}
+
+std::unique_ptr<Writer> make_writer(const Request& request, Format format, OutputFile& output, Console& console) {
+  // The text writer has made the users' text printable itself, and its own colours must pass.
+  TextSink sink = [&, format](std::string_view text) {
     if (!output.is_terminal()) return output.write(text);
     console.clear_progress();
-    output.write(printable_lines(text));
+    format == Format::table ? output.write(text) : output.write(printable_lines(text));
   };
-  const Format format = choose_format(request, output.is_terminal());
   if (format == Format::csv) return csv_writer(std::move(sink));
   if (format == Format::json) return json_writer(std::move(sink), request.command->one_object);
-  return text_writer(std::move(sink), prose_width());
+  return text_writer(std::move(sink), text_style(output.is_terminal()));
 }
 
 /// The files that the command line names for reading: the main one, and the value of every option that takes a FILE.
@@ -80,7 +93,8 @@ Status execute(const Request& request, Console& console) {
   const auto notify = [&](const std::string& notice) { console.say("note", notice); };
   FileInputs inputs(request.file, notify);
   OutputFile output(request.arguments.text("output").value_or("-"), input_paths(request));
-  const auto writer = make_writer(request, output, console);
+  const Format format = choose_format(request, output.is_terminal());
+  const auto writer = make_writer(request, format, output, console);
 
   std::size_t written = 0;
   std::size_t failed = 0;
@@ -95,7 +109,9 @@ Status execute(const Request& request, Console& console) {
   const Execution execution{.threads = request.arguments.integer("threads", 1, 4096),
                             .progress = [&](std::size_t count, std::size_t total) { console.progress(count, total); }};
   Run run{.arguments = request.arguments, .inputs = inputs, .execution = execution, .emit = emit, .notify = notify};
-  request.command->run(run);
+  run.wants_evidence = format == Format::table && output.is_terminal() &&
+                       (request.command->name == "forecast" || request.command->name == "analyze");
+  run_command(*request.command, run);
 
   if (failed > 0 && written == 0) throw InputError("no series could be used");
   writer->finish();

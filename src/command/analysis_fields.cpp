@@ -29,17 +29,16 @@ std::string about_the_series(const Series& series) {
                      gaps > 0 ? fmt::format(", and {} missing", gaps) : "");
 }
 
-void add_findings(List& prose, const Diagnosis& diagnosis) {
-  if (diagnosis.findings.empty()) {
-    prose.emplace_back("What changes: nothing was found, in the level, the season, the variance or the correlation.");
-    return;
-  }
-  prose.emplace_back("What changes:");
+std::vector<std::string> about_the_changes(const Diagnosis& diagnosis) {
+  if (diagnosis.findings.empty())
+    return {"No change was found in the level, the season, the variance or the correlation."};
+  std::vector<std::string> sentences;
   for (const Finding& finding : diagnosis.findings) {
     const bool tested = !std::isnan(finding.p_value);
-    prose.emplace_back("- " + finding.sentence +
-                       (tested ? fmt::format(" ({}, {})", finding.test, p_text(finding.p_value)) : ""));
+    sentences.push_back(finding.sentence +
+                        (tested ? fmt::format(" ({}, {})", finding.test, p_text(finding.p_value)) : ""));
   }
+  return sentences;
 }
 
 std::string about_the_residuals(const ResidualCheck& check, const Calendar& calendar) {
@@ -58,17 +57,17 @@ std::string about_the_residuals(const ResidualCheck& check, const Calendar& cale
   return text;
 }
 
+std::string about_the_model(std::string_view heading, const Forecaster& fitted) {
+  const Transform& transform = fitted.components.front().view.transform;
+  return fmt::format("{}: {}{}.", heading, fitted.lead().summary().model,
+                     transform.lambda ? ", on the " + transform.name() + " scale" : "");
+}
+
 void add_model(List& prose, std::string_view heading, const CheckedModel& model) {
-  const FitSummary& fit = model.fitted.lead().summary();
-  const Transform& transform = model.fitted.components.front().view.transform;
-  prose.emplace_back(
-      fmt::format("{}: {}{}.", heading, fit.model, transform.lambda ? ", on the scale " + transform.name() : ""));
+  prose.emplace_back(about_the_model(heading, model.fitted));
   for (const std::string& reason : model.fitted.reasons) prose.emplace_back("- " + reason);
-  if (!fit.coefficients.empty()) {
-    prose.emplace_back(Table{{column_of("coefficient", fit.coefficients, &Coefficient::name),
-                              column_of("estimate", fit.coefficients, &Coefficient::estimate),
-                              column_of("std_error", fit.coefficients, &Coefficient::std_error)}});
-  }
+  const FitSummary& fit = model.fitted.lead().summary();
+  if (!fit.coefficients.empty()) prose.emplace_back(coefficient_table(fit));
   prose.emplace_back(about_the_residuals(model.check, model.fitted.calendar));
 }
 
@@ -99,6 +98,27 @@ std::string about_the_forecast(const Analysis& analysis) {
 
 }  // namespace
 
+Table coefficient_table(const FitSummary& fit) {
+  return {{column_of("coefficient", fit.coefficients, &Coefficient::name),
+           column_of("estimate", fit.coefficients, &Coefficient::estimate),
+           column_of("std_error", fit.coefficients, &Coefficient::std_error)}};
+}
+
+Record analysis_sentences(const Analysis& analysis, const Series& series) {
+  const auto changes = about_the_changes(analysis.diagnosis);
+  List summary(changes.begin(), changes.end());
+  const std::string model = about_the_model("The model that describes it best", analysis.model.fitted);
+  const ResidualCheck& check = analysis.model.check;
+  summary.emplace_back(model + (!check.white_noise ? ""
+                                : check.white()    ? " Its residuals are white."
+                                                : " Its residuals are not white, so treat the intervals with care."));
+  return {{"about", about_the_series(series)},
+          {"summary", std::move(summary)},
+          {"outlook", about_the_forecast(analysis)},
+          {"model", model},
+          {"check", about_the_residuals(check, series.calendar)}};
+}
+
 Document analysis_document(const Analysis& analysis, const Series& series) {
   const Calendar& calendar = series.calendar;
   const Table forecast = forecast_table(analysis.forecast, calendar);
@@ -112,7 +132,9 @@ Document analysis_document(const Analysis& analysis, const Series& series) {
                      {"forecaster", forecaster_fields(analysis.forecaster)}};
 
   document.prose.emplace_back(about_the_series(series));
-  add_findings(document.prose, analysis.diagnosis);
+  document.prose.emplace_back("What changes:");
+  for (const std::string& sentence : about_the_changes(analysis.diagnosis))
+    document.prose.emplace_back("- " + sentence);
   if (analysis.before) {
     add_model(document.prose, "The best ARIMA model", *analysis.before);
     document.fields.push_back({"before", Record{{"fit", forecaster_fields(analysis.before->fitted)},

@@ -2,6 +2,7 @@
 
 #include "nonstat/command/file_inputs.hpp"
 #include "nonstat/numeric/error.hpp"
+#include "nonstat/report/plot.hpp"
 
 namespace nonstat {
 namespace {
@@ -44,6 +45,7 @@ std::vector<Option> common_options(const Command& command) {
               {"header", "LINE|none", "The line that names the columns. Default: from the file"},
               {"sheet", "NAME", "A workbook's sheet, by name or number from 1"},
               {"encoding", "NAME", "The text's encoding, as iconv names it. Default: UTF-8"}});
+  add(can_plot(command.name), {{"plot", "FILE.svg", "Also draw the result"}});
   add(true, {{"threads", "N", "Default: all cores. Results do not depend on it"},
              {"seed", "N", "For whatever is random. Default: a fixed seed"}});
   return options;

@@ -74,7 +74,7 @@ Record correlation_evidence(std::span<const double> values, const Calendar& cale
   Record evidence{{"series", series_table({values.begin(), values.end()}, calendar)}};
   const std::size_t n = values.size();
   if (deviations(values).negligible) return evidence;
-  const int lags = usual_lags(n, periods), windows = usual_windows(n);
+  const int lags = usual_lags(n, periods), windows = std::min(usual_windows(n), 3 + static_cast<int>(n / 250));
   evidence.push_back({"acf", correlogram_table(correlogram(values, lags))});
   if (const int local_lags = std::min<int>(lags, n / windows / 4); local_lags > 0) {
     evidence.push_back(

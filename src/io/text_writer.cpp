@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include <utility>
 
 #include "io/text.hpp"
 #include "nonstat/io/writer.hpp"
@@ -91,19 +92,25 @@ std::optional<Table> records_as_table(const std::vector<const Value*>& rows) {
 
 class TextWriter : public Writer {
  public:
-  TextWriter(TextSink sink, std::size_t width) : sink_(std::move(sink)), width_(width) {}
+  TextWriter(TextSink sink, TextStyle style) : sink_(std::move(sink)), style_(std::move(style)) {}
 
   void write(const Document& document) override {
     if (!document.failure.empty()) return;
     gap();
     if (!document.id.empty()) {
       const std::string title = printable(document.id);
-      line(title);
-      line(std::string(std::min(characters(title), width_), '='));
+      line(bold(title));
+      line(std::string(std::min(characters(title), style_.width), '='));
     }
+    chart_ = style_.chart ? style_.chart(document) : "";
     if (document.prose.empty()) put_fields(document.fields);
-    for (const auto& part : document.prose) {
-      put_block("", part);
+    const auto is_item = [](const Value& part) {
+      return part.as<std::string>() && part.as<std::string>()->starts_with("- ");
+    };
+    for (bool after_text = false; const auto& part : document.prose) {
+      if (is_item(part) && after_text) gap_due_ = false;
+      is_item(part) ? paragraph("- ", std::string_view(*part.as<std::string>()).substr(2)) : put_block("", part);
+      after_text = part.as<std::string>() != nullptr;
       gap();
     }
     sink_(out_);
@@ -111,6 +118,10 @@ class TextWriter : public Writer {
   }
 
  private:
+  [[nodiscard]] std::string bold(const std::string& text) const {
+    return style_.colour ? "\x1b[1m" + text + "\x1b[0m" : text;
+  }
+
   void gap() { gap_due_ = started_; }
 
   void line(std::string_view text) {
@@ -133,7 +144,7 @@ class TextWriter : public Writer {
         line(lead);
         lead.assign(used = indent, ' ');
       };
-      if (used > indent && used + characters(word) > width_) next_line();
+      if (used > indent && used + characters(word) > style_.width) next_line();
       (lead += printable(word)) += ' ';
       used += characters(word) + 1;
       if (breaks) next_line();
@@ -143,17 +154,11 @@ class TextWriter : public Writer {
   }
 
   void put_table(const Table& table) {
+    if (!chart_.empty() && table.find("forecast") != nullptr) line(std::exchange(chart_, ""));
     std::vector<std::string> lines(table.rows() + 1);
     for (const auto& column : table.columns) {
-      std::vector<std::string> cells;
-      const auto* numbers = std::get_if<std::vector<double>>(&column.cells);
-      if (numbers) {
-        cells = rounded(*numbers);
-      } else if (const auto* times = std::get_if<Times>(&column.cells)) {
-        for (const auto slot : times->slots) cells.push_back(times->calendar.label(slot));
-      } else {
-        for (const auto& text : std::get<std::vector<std::string>>(column.cells)) cells.push_back(printable(text));
-      }
+      auto cells = readable_cells(column);
+      const bool numbers = std::holds_alternative<std::vector<double>>(column.cells);
       cells.insert(cells.begin(), printable(column.name));
       std::size_t width = 0;
       for (const auto& cell : cells) width = std::max(width, characters(cell));
@@ -162,6 +167,7 @@ class TextWriter : public Writer {
         lines[i] += (numbers ? padding + cells[i] : cells[i] + padding) + "  ";
       }
     }
+    lines[0] = bold(lines[0]);
     for (const auto& text : lines) line(text);
   }
 
@@ -235,7 +241,8 @@ class TextWriter : public Writer {
   }
 
   TextSink sink_;
-  std::size_t width_;
+  TextStyle style_;
+  std::string chart_;
   std::string out_;
   bool started_ = false;
   bool gap_due_ = false;
@@ -243,8 +250,19 @@ class TextWriter : public Writer {
 
 }  // namespace
 
-std::unique_ptr<Writer> text_writer(TextSink sink, std::size_t width) {
-  return std::make_unique<TextWriter>(std::move(sink), width);
+std::vector<std::string> readable_cells(const Column& column) {
+  if (const auto* numbers = std::get_if<std::vector<double>>(&column.cells)) return rounded(*numbers);
+  std::vector<std::string> cells;
+  if (const auto* times = std::get_if<Times>(&column.cells)) {
+    for (const auto slot : times->slots) cells.push_back(times->calendar.label(slot));
+  } else {
+    for (const auto& text : std::get<std::vector<std::string>>(column.cells)) cells.push_back(printable(text));
+  }
+  return cells;
+}
+
+std::unique_ptr<Writer> text_writer(TextSink sink, TextStyle style) {
+  return std::make_unique<TextWriter>(std::move(sink), std::move(style));
 }
 
 }  // namespace nonstat

@@ -45,7 +45,7 @@ std::vector<Plan> plans_for(const Forecaster& forecaster, const ArimaOrder& test
   add(tested.d, tested.seasonal_d, period, 1);
   // With gaps, a step of the filter costs the square of the period.
   const std::size_t n = forecaster.values.size();
-  const bool affordable = count_present(forecaster.values) == n || static_cast<double>(n) * longest * longest < 5e7;
+  const bool affordable = count_present(forecaster.values) == n || static_cast<double>(n) * longest * longest < 1e7;
   if (longest > period && affordable) add(0, 1, longest, 2);
   return plans;
 }

@@ -15,8 +15,7 @@ namespace {
 /// Weights fall by e for every this much AICc. Akaike's own 2 trusts the search's winner too much.
 constexpr double aicc_temperature = 5;
 
-std::vector<const Candidate*> leaders(const ArimaSearch& search) {
-  constexpr std::size_t most = 8;
+std::vector<const Candidate*> leaders(const ArimaSearch& search, std::size_t most = 8) {
   std::vector<const Candidate*> found;
   for (const Candidate& candidate : search.candidates()) {
     const bool close =
@@ -60,7 +59,8 @@ std::vector<Member> SharedSearch::members(const History& history) {
 
   ArimaSearch search(history, frame_, rules_);
   if (scout_) {
-    for (const Candidate* candidate : leaders(*scout_)) search.consider(candidate->order, candidate);
+    const bool costly = frame_.period > 12 && count_present(history.values) < n;
+    for (const Candidate* candidate : leaders(*scout_, costly ? 3 : 8)) search.consider(candidate->order, candidate);
   } else {
     search.stepwise();
   }

@@ -106,7 +106,8 @@ Selection select_arima(const History& history, const SelectionOptions& options) 
   for (const Candidate& candidate : search.candidates()) {
     selection.candidates.push_back({candidate.order.name(), candidate.aicc, remark_on(candidate.verdict)});
   }
-  std::ranges::stable_sort(selection.candidates, {}, &CandidateSummary::aicc);
+  std::ranges::stable_sort(selection.candidates, {},
+                           [](const auto& c) { return std::pair(!c.remark.empty(), c.aicc); });
   const FitSummary& fit = selection.model->summary();
   selection.reasons = {std::move(difference_reason),
                        fit.sigma2 == 0 ? fmt::format("{} fits exactly.", fit.model)

@@ -66,6 +66,9 @@ struct Command {
   std::function<void(Run&)> run;
 };
 
+/// Runs a command, and draws its results if --plot asks for that.
+void run_command(const Command& command, Run& run);
+
 /// Every command, by name.
 [[nodiscard]] const std::vector<Command>& commands();
 

@@ -24,8 +24,18 @@ class Writer {
 [[nodiscard]] std::unique_ptr<Writer> csv_writer(TextSink sink);
 /// An array with an object for each document, or that object alone. A failed series has `error`.
 [[nodiscard]] std::unique_ptr<Writer> json_writer(TextSink sink, bool one_object = false);
-/// Prose wrapped to `width`, or else the fields and aligned tables, rounded for reading.
-[[nodiscard]] std::unique_ptr<Writer> text_writer(TextSink sink, std::size_t width = 100);
+
+struct TextStyle {
+  std::size_t width = 100;
+  bool colour = false;
+  std::function<std::string(const Document&)> chart = nullptr;  ///< Lines to show above a forecast.
+};
+
+/// Prose wrapped to the width, or else the fields and aligned tables, rounded for reading.
+[[nodiscard]] std::unique_ptr<Writer> text_writer(TextSink sink, TextStyle style = {});
+
+/// A column's cells as people read them: rounded alike, and printable.
+[[nodiscard]] std::vector<std::string> readable_cells(const Column& column);
 
 /// The fields that fit in one row. Nested names are joined by dots, as in `coefficients.ar1.estimate`; lists become
 /// text; tables and matrices are left out.

@@ -48,7 +48,7 @@ struct Decision {
 struct Selection {
   std::shared_ptr<const ArimaModel> model;
   std::vector<std::string> reasons;          ///< For the differences and the orders.
-  std::vector<CandidateSummary> candidates;  ///< By AICc.
+  std::vector<CandidateSummary> candidates;  ///< By AICc, with those out of the running last.
 };
 
 /// Chooses the differences and the orders, and fits the model. It answers for any series with a value.

@@ -1,0 +1,8 @@
+# Turns each file in src/report/assets/ into a string literal, NAME.inc, that a source file can include.
+file(GLOB asset_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/report/assets/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${asset_files})
+foreach(file IN LISTS asset_files)
+  cmake_path(GET file FILENAME name)
+  file(READ ${file} text)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${name}.inc CONTENT [[R"asset(@text@)asset"]] @ONLY)
+endforeach()
