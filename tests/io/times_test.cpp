@@ -91,8 +91,8 @@ TEST(Times, KeepTheLocalClockThroughDaylightSaving) {
 
 TEST(Times, ComeFromTheInstantsOfADataFrame) {
   const std::int64_t start = 1'635'634'800 * micros_per_second;  // 2021-10-30T23:00Z
-  std::vector<std::int64_t> micros;
-  for (int hour = 0; hour < 4; ++hour) micros.push_back(start + hour * micros_per_hour);
+  std::vector<std::int64_t> micros(4);
+  for (int hour = 0; hour < 4; ++hour) micros[hour] = start + hour * micros_per_hour;
   const std::vector<std::int32_t> offsets{7200, 7200, 3600, 3600};
   const auto reading = [](const Instants& instants) {
     return shown(make_panel({.columns = {{"ds", instants}, owned_column("y", {1, 2, 3, 4})}, .rows = 4}));
