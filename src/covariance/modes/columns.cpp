@@ -21,18 +21,21 @@ Matrix remove_parts(MatrixView basis, double* x, std::size_t count) {
   constexpr std::size_t chunk = 2048;
   const std::size_t n = basis.rows;
   Matrix parts(basis.columns, count);
-  const auto each_piece = [&](auto use) {
-    for (std::size_t first = 0; first < n; first += chunk) {
+  const auto each_piece = [&](bool backwards, auto use) {
+    for (std::size_t piece_index = 0, pieces = (n + chunk - 1) / chunk; piece_index < pieces; ++piece_index) {
+      const std::size_t first = chunk * (backwards ? pieces - 1 - piece_index : piece_index);
       for (std::size_t j = 0; j < basis.columns; ++j) {
         const auto piece = basis.line(j).subspan(first, std::min(chunk, n - first));
         for (std::size_t k = 0; k < count; ++k) use(piece, x + k * n + first, parts(j, k));
       }
     }
   };
-  each_piece(
-      [](std::span<const double> piece, const double* y, double& part) { part += dot(piece, {y, piece.size()}); });
+  each_piece(false, [](std::span<const double> piece, const double* y, double& part) {
+    part += dot(piece, {y, piece.size()});
+  });
   run_on_lanes(8, [&]<class V>() {
-    each_piece([](std::span<const double> piece, double* y, double part) {
+    // Backwards, to start with what is still in the cache.
+    each_piece(true, [](std::span<const double> piece, double* y, double part) {
       std::size_t i = 0;
       for (; i + width_of<V> <= piece.size(); i += width_of<V>)
         store(y + i, load<V>(y + i) - part * load<V>(&piece[i]));

@@ -38,15 +38,14 @@ class Krylov {
     multiply(columns(newest, block_), column(size_).data());
     // The last two blocks hold nearly all of the product, so that one pass over the rest is enough.
     const std::size_t recent = newest > restarted_ ? newest - block_ : 0;
-    for (std::size_t j = newest; j < size_; ++j) {
-      for (std::size_t i = 0; i < size_; ++i) projected_(j, i) = 0;
-    }
-    std::vector<double> lengths(block_);
-    for (const std::size_t first : {recent, std::size_t{0}}) {
-      for (std::size_t j = 0; j < block_; ++j) lengths[j] = length(column(size_ + j));
+    const auto project_out = [&](std::size_t first) {
       const Matrix parts = remove_parts(columns(first, size_ - first), column(size_).data(), block_);
       view(projected_).block(newest, first, block_, size_ - first) += view(parts).transpose();
-    }
+    };
+    project_out(recent);
+    std::vector<double> lengths(block_);
+    for (std::size_t j = 0; j < block_; ++j) lengths[j] = length(column(size_ + j));
+    project_out(0);
     for (std::size_t j = 0; j < block_; ++j) finish_column(j, lengths[j]);
   }
 
