@@ -18,7 +18,7 @@ using Lanes4 = double __attribute__((vector_size(32)));
 using Lanes8 = double __attribute__((vector_size(64)));
 
 template <class V>
-inline constexpr int width_of = sizeof(V) / sizeof(double);
+inline constexpr int width_of = sizeof(V) / sizeof(double);  // NOLINT(bugprone-sizeof-expression): V may be double.
 
 template <class V>
 V broadcast(double x) {
