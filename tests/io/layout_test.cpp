@@ -13,8 +13,8 @@ TEST(Layout, SkipsWhatPublishersPutAroundTheTable) {
            "Title,y\nCDID,AB12\nRelease date,18-02-2026\n2019,9\n2020 JAN,1\n2020 FEB,2\n2020 MAR,3\n",
            ("\xef\xbb\xbf,y,y_FLAGS\nunit,USD,\nlast update,2018-10-02 "
             "13:40:39,\n2020-01,1,\n2020-02,2,\n2020-03,3,\n,Note\n"),
-           "agency\tsite\tdate\ty\n5s\t15s\t20d\t14n\nA\t16\t2020-01-01\t1\nA\t16\t2020-02-01\t2\nA\t16\t2020-03-"
-           "01\t3\n",
+           ("agency\tsite\tdate\ty\n5s\t15s\t20d\t14n\nA\t16\t2020-01-01\t1\nA\t16\t2020-02-01\t2\nA\t16\t2020-03-"
+            "01\t3\n"),
            ",y\n202001,1\n202002,2\n202003,3\n\nAnnual factors\n,y\n2019,7\n2020,8\n",
            "Month,y\nJan-20,1\nFeb-20,2\nMar-20,3\nTotal 2020,6\n",
            "| ds | y |\n|---|---|\n| 2020-01-01 | 1 |\n| 2020-02-01 | 2 |\n| 2020-03-01 | 3 |\n",
