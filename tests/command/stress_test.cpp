@@ -1,0 +1,154 @@
+#include <fmt/format.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <map>
+
+#include "nonstat/command/command.hpp"
+#include "nonstat/numeric/random.hpp"
+#include "support/data.hpp"
+
+// Seeded awkward series through the main commands. NONSTAT_STRESS_SERIES raises their number.
+namespace nonstat::testing {
+namespace {
+
+using ::testing::IsEmpty;
+
+std::vector<double> plain_values(std::size_t n, int period, Random& random) {
+  const double memory = std::vector{0.0, 0.7, -0.9, 0.999, 1.0, 1.08}[random.index(6)];
+  const double noise = std::vector{1.0, 1.0, 1.0, 1e-3, 1e-12, 0.0}[random.index(6)];
+  const double slope = random.uniform() < 0.3 ? random.normal() : 0;
+  const auto season = random.uniform() < 0.4 ? random.normals(period) : std::vector<double>(period);
+  std::vector<double> y(n);
+  double state = 0;
+  for (std::size_t t = 0; t < n; ++t)
+    y[t] = (state = memory * state + noise * random.normal()) + slope * t + 3 * season[t % period];
+  return y;
+}
+
+void spoil(std::vector<double>& y, Random& random) {
+  const std::size_t n = y.size();
+  const std::size_t at = random.index(n);
+  const double amount = std::pow(10, random.uniform(0, 7));
+  const double share = random.uniform(0, 0.9);
+  const std::vector<std::function<double(double, std::size_t)>> ways{
+      [&](double v, std::size_t) { return v + amount * amount; },
+      [&](double v, std::size_t) { return std::exp(std::clamp(v, -60.0, 60.0)); },
+      [&](double v, std::size_t) { return std::round(v); },
+      [&](double v, std::size_t) { return std::max(0.0, std::round(v - 1)); },
+      [&](double v, std::size_t) { return v > 0 ? 1 : 0; },
+      [&](double v, std::size_t t) { return t == at ? v * amount + amount : v; },
+      [&](double v, std::size_t t) { return t >= at ? v + amount : v; },
+      [&](double v, std::size_t t) { return t >= at ? v * amount : v; },
+      [&](double v, std::size_t t) { return t >= at ? y[at] : v; },
+      [&](double v, std::size_t) { return v / random.normal(); },
+      [&](double v, std::size_t t) {
+        return t % (n - 1 + (n == 1 ? 1 : 0)) != 0 && random.uniform() < share ? missing : v;
+      },
+      [&](double v, std::size_t t) { return t > at / 2 && t < at ? missing : v; },
+      [&](double v, std::size_t t) { return t % 4 == 1 && t + 1 < n ? missing : v; }};
+  const auto& way = ways[random.index(ways.size())];
+  for (std::size_t t = 0; t < n; ++t) y[t] = std::isnan(y[t]) ? missing : way(y[t], t);
+}
+
+/// Short, flat, spiky, gappy, huge, tiny, explosive and whole-numbered series, and mixtures of those.
+class AwkwardInputs : public Inputs {
+ public:
+  Panel panel(const Arguments& /*arguments*/, const PanelNeeds& /*needs*/) override {
+    const char* wanted = std::getenv("NONSTAT_STRESS_SERIES");
+    Panel panel;
+    for (int seed = 0; seed < (wanted != nullptr ? std::atoi(wanted) : 250); ++seed) {
+      Random random(seed);
+      const auto n = static_cast<std::size_t>(std::pow(260, random.uniform()));
+      const int months = std::vector{1, 3, 12}[random.index(3)];
+      auto y = plain_values(n, 12 / months, random);
+      for (std::size_t count = random.index(4); count > 0; --count) spoil(y, random);
+      const double unit = random.uniform() < 0.2 ? std::pow(10, random.uniform(-120, 90)) : 1;
+      for (double& value : y) value *= unit;
+      const auto calendar =
+          seed % 4 == 0 ? Calendar() : Calendar::dates({.unit = DateGrid::Unit::month, .step = months});
+      panel.series.push_back(
+          {.id = fmt::format("seed {}, length {}", seed, n), .values = std::move(y), .calendar = calendar});
+    }
+    return panel;
+  }
+  Table table(const Arguments& /*arguments*/, std::string_view /*option*/) override { return {}; }
+};
+
+const std::vector<double>& column(const Table& table, const char* name) {
+  return std::get<std::vector<double>>(table.find(name)->cells);
+}
+
+bool sound_forecast(const Document& document) {
+  const Table& table = *find(document.fields, "forecast")->as<Table>();
+  const bool one_value =
+      std::ranges::any_of(document.notices, [](const std::string& notice) { return notice.starts_with("One value"); });
+  for (std::size_t h = 0; h < table.rows(); ++h) {
+    double below = -INFINITY;
+    for (const char* name : {"lo_95", "lo_80", "forecast", "hi_80", "hi_95"}) {
+      const double value = column(table, name)[h];
+      if (one_value && name != std::string("forecast")) continue;
+      if (!std::isfinite(value) || value < below) return false;
+      below = value;
+    }
+  }
+  return true;
+}
+
+bool sound_smooth(const Document& document) {
+  const Table& table = *find(document.fields, "smoothed")->as<Table>();
+  return std::ranges::all_of(column(table, "estimate"), [](double x) { return std::isfinite(x); }) &&
+         std::ranges::all_of(column(table, "std_error"), [](double x) { return std::isfinite(x) && x >= 0; });
+}
+
+bool sound_trend(const Document& document) {
+  const double error = *find(document.fields, "std_error")->as<double>();
+  return std::isfinite(*find(document.fields, "slope")->as<double>()) && std::isfinite(error) && error >= 0;
+}
+
+/// Gives the reasons for refusal, each with the first series that had it.
+std::vector<std::string> stress(const std::string& name, const Arguments& arguments, bool (*sound)(const Document&)) {
+  AwkwardInputs inputs;
+  std::vector<std::string> unsound;
+  std::map<std::string, std::string> refusals;
+  const auto check = [&](Document&& document) {
+    if (!document.failure.empty())
+      refusals.emplace(document.failure.substr(0, 14), document.failure + " (" + document.id + ")");
+    if (document.failure.empty() && !sound(document)) unsound.push_back(document.id);
+  };
+  Run run{.arguments = arguments,
+          .inputs = inputs,
+          .execution = {.threads = 2},
+          .emit = check,
+          .notify = [](const std::string&) {}};
+  run_command(*std::ranges::find(commands(), name, &Command::name), run);
+  EXPECT_THAT(unsound, IsEmpty()) << unsound.size() << " in all";
+  std::vector<std::string> reasons;
+  reasons.reserve(refusals.size());
+  for (const auto& [opening, reason] : refusals) reasons.push_back(reason);
+  return reasons;
+}
+
+TEST(Stress, ForecastAlwaysAnswers) { EXPECT_THAT(stress("forecast", {}, sound_forecast), IsEmpty()); }
+
+TEST(Stress, ArimaAlwaysAnswers) { EXPECT_THAT(stress("forecast", {{"method", "arima"}}, sound_forecast), IsEmpty()); }
+
+TEST(Stress, AnalyzeAlwaysAnswers) { EXPECT_THAT(stress("analyze", {}, sound_forecast), IsEmpty()); }
+
+TEST(Stress, LongMemoryAndLocalModelsAnswerOrSayWhyNot) {
+  for (const char* method : {"arfima", "local"}) {
+    EXPECT_THAT(stress("forecast", {{"method", method}}, sound_forecast),
+                ::testing::Each(::testing::HasSubstr("--method arima")));
+  }
+}
+
+TEST(Stress, SmoothAnswersOrSaysWhyNot) {
+  EXPECT_THAT(stress("smooth", {}, sound_smooth), ::testing::Each(::testing::HasSubstr("values")));
+}
+
+TEST(Stress, TrendAnswersOrSaysWhyNot) {
+  EXPECT_THAT(stress("trend", {}, sound_trend), ::testing::Each(::testing::HasSubstr("values")));
+}
+
+}  // namespace
+}  // namespace nonstat::testing
