@@ -55,7 +55,9 @@ def against_gretl(folder: Path) -> None:
         gain = own["log_likelihood"] - next(float(word) for word in usage[0].output.split() if "." in word[-5:-4])
         rows.append([name, own["cpu_time"] / 1e6, theirs, theirs / own["cpu_time"] * 1e6, round(gain, 3)])
     print_table(["Fit", "nonstat, ms", "gretl, ms", "Ratio", "Log-likelihood over gretl's"], rows)
-    print_table(["Kernel", "GFLOP/s"], [[name, entry["flops"] / 1e9] for name, entry in ours.items() if "flops" in entry])
+    print_table(
+        ["Kernel", "GFLOP/s"], [[name, entry["flops"] / 1e9] for name, entry in ours.items() if "flops" in entry]
+    )
 
 
 def random_factor() -> list[float]:

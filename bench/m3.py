@@ -20,7 +20,8 @@ import sys, pandas as pd
 from statsforecast import StatsForecast
 from statsforecast.models import AutoARIMA
 period, horizon = map(int, sys.argv[2:])
-out = StatsForecast([AutoARIMA(season_length=period)], freq=1).forecast(horizon, pd.read_csv(sys.argv[1]), level=[80, 95])
+engine = StatsForecast([AutoARIMA(season_length=period)], freq=1)
+out = engine.forecast(horizon, pd.read_csv(sys.argv[1]), level=[80, 95])
 out.columns = [c.replace("AutoARIMA-", "").replace("AutoARIMA", "forecast").replace("-", "_") for c in out.columns]
 out.to_csv(sys.stdout)
 """
@@ -112,8 +113,12 @@ def main(folder: Path, options: argparse.Namespace) -> None:
         print_table(HEADER, rows)
 
     if options.copies:
-        usage = time_process(NONSTAT, "forecast", monthly.write(folder, options.copies), "--period", 12, "--horizon", 18)
-        print_table(["Series", "Seconds", "MB"], [[options.copies * len(monthly.past), usage.cpu_seconds, usage.peak_megabytes]])
+        usage = time_process(
+            NONSTAT, "forecast", monthly.write(folder, options.copies), "--period", 12, "--horizon", 18
+        )
+        print_table(
+            ["Series", "Seconds", "MB"], [[options.copies * len(monthly.past), usage.cpu_seconds, usage.peak_megabytes]]
+        )
 
 
 if __name__ == "__main__":
