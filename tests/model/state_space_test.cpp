@@ -101,6 +101,32 @@ TEST(StateSpace, EqualsDenseLeastSquaresWithGapsAndADiffuseStart) {
   }
 }
 
+TEST(StateSpace, StaysExactWhileSteadyAndAfterAGap) {
+  Random random(4);
+  const StateSpace model{random_steps(2, 2, 1, random),
+                         random_steps(2, 2, 1, random, true),
+                         matrix(2, {0.5, 0.1, -0.2, 0.6}),
+                         random_steps(2, 2, 1, random, true),
+                         {{0, 0}, matrix(2, {1, 0, 0, 1}), {true, false}},
+                         random_steps(2, 1, 1, random),
+                         random_steps(2, 1, 1, random)};
+  Matrix data = simulate(model, 170, random).data;
+  data(130, 1) = missing;
+  StateSpace never_steady = model;
+  Matrix designs(4, 170);
+  for (std::size_t t = 0; t < 170; ++t) std::ranges::copy(model.design.at(0), designs.column(t).begin());
+  never_steady.design = {2, designs};
+  const StateEstimates fast = smooth_states(model, data);
+  const StateEstimates slow = smooth_states(never_steady, data);
+  EXPECT_LT((view(fast.mean) - view(slow.mean)).norm() + (view(fast.covariance) - view(slow.covariance)).norm(), 1e-11);
+  EXPECT_NEAR(fast.log_likelihood, slow.log_likelihood, 1e-10);
+  EXPECT_LT(
+      (view(filter_states(model, data).states.covariance) - view(filter_states(never_steady, data).states.covariance))
+          .rightCols(160)
+          .norm(),
+      1e-11);
+}
+
 const StateSpace local_level{matrix(1, {1}), matrix(1, {15099}), matrix(1, {1}), matrix(1, {1469.1})};
 
 TEST(StateSpace, MatchesStatsmodelsOnTheNile) {

@@ -26,6 +26,8 @@ void find_entries(std::span<const double> matrix, int size, bool transposed, std
 
 /// Durbin and Koopman (2012), sections 5.2, 5.3 and 6.4. The state's covariance is P + κ F with κ infinite, and the
 /// smoother's r and N are series in 1/κ, whose later terms live only as long as F does.
+///
+/// In a constant model P, and then N, settle between gaps. While they are steady, a step only moves the means.
 template <class V, int fixed_blocks>
 class Kalman {
  public:
@@ -40,15 +42,19 @@ class Kalman {
     rows_.load(a_, system.initial.mean.data(), 1);
     rows_.load(p_, system.initial.covariance.data(), m_);
     for (int i = 0; i < m_; ++i) unknowns_ += (rows_.at(flat_, i, i) = system.initial.diffuse[i] ? 1 : 0) > 0 ? 1 : 0;
-    if (pass == Pass::smoother) updates_.reserve(data.rows() * system.series * (m_ + 2));
+    for (int s = 0; s < system.series; ++s) known_pz_.push_back(rows_.vector());
+    if (pass == Pass::smoother) updates_.resize((data.rows() * system.series + unknowns_) * (m_ + 2));
   }
 
   void filter() {
     for (std::size_t t = 0; t < data_.rows(); ++t) {
       const Affine map = system_.observation(t, state());
+      observations_.set(map, data_, t);
+      const bool whole = system_.constant() && unknowns_ == 0 && observations_.count() == system_.series;
+      steady_ = settled(p_, whole, t);
+      if (pass_ == Pass::smoother) was_steady_.push_back(steady_);
       if (pass_ == Pass::filter) predict_observations(map, t);
       if (pass_ == Pass::smoother) keep_state(t);
-      observations_.set(map, data_, t);
       for (int i = 0; i < observations_.count(); ++i) update(i);
       if (pass_ == Pass::filter) keep_state(t);
       if (t + 1 < data_.rows()) advance(t);
@@ -58,21 +64,34 @@ class Kalman {
 
   void smooth() {
     if (unknowns_ > 0) throw InputError("the data leave a diffuse state undetermined; give it a prior, or drop it");
+    steady_ = false;
+    regular_steps_ = 0;
     for (std::size_t t = data_.rows(); t-- > 0;) {
-      const bool diffuse = t < flats_.size() / (m_ * m_);
+      const bool diffuse = t * m_ * m_ < flats_.size();
+      steady_ = settled(n_[0], was_steady_[t], t);
       observations_.set(system_.observation(t, {}), data_, t);
       for (int i = observations_.count(); i-- > 0;) undo_update(i, diffuse);
       write_smoothed(t, diffuse);
       if (t == 0) break;
-      if (t + 1 == data_.rows() || !system_.constant_transition())
+      if (t + 1 == data_.rows() || !system_.constant_transition()) {
         find_entries(system_.transition(t - 1, {}).matrix, m_, true, entries_);
+      }
       for (int term = 0; term < (diffuse ? 2 : 1); ++term) rows_.transform(r_[term], entries_);
-      for (int term = 0; term < (diffuse ? 3 : 1); ++term) rows_.sandwich(n_[term], entries_);
+      for (int term = 0; term < terms_of_n(diffuse); ++term) rows_.sandwich(n_[term], entries_);
     }
   }
 
  private:
   std::span<const double> state() { return {scalars(a_), static_cast<std::size_t>(m_)}; }
+
+  /// Whether the matrix has stopped changing over a run of regular steps. Two of every 16 steps are compared.
+  bool settled(V* matrix, bool regular, std::size_t t) {
+    regular_steps_ = regular ? regular_steps_ + 1 : 0;
+    if (!regular || steady_) return regular;
+    return t % 16 < 2 && rows_.unchanged(matrix, last_) && regular_steps_ > 16;
+  }
+
+  [[nodiscard]] int terms_of_n(bool diffuse) const { return diffuse ? 3 : steady_ ? 0 : 1; }
 
   /// z'F z, with F z left in `flat_z_`, or zero if it is only what rounding left of the parts of F now resolved.
   double flat_variance() {
@@ -99,6 +118,7 @@ class Kalman {
   void keep_state(std::size_t t) {
     rows_.store(result_.states.mean.column(t).data(), a_, 1);
     double* covariance = result_.states.covariance.column(t).data();
+    if (steady_) return void(std::copy_n(covariance - m_ * m_, m_ * m_, covariance));
     rows_.store(covariance, p_, m_);
     if (unknowns_ == 0) return;
     if (pass_ == Pass::smoother) {
@@ -113,21 +133,25 @@ class Kalman {
   /// The smoother's record of an update is a stack of vectors, each followed by two numbers.
   void push(V* vector, double first, double second) {
     if (pass_ != Pass::smoother) return;
-    for (int j = 0; j < m_; ++j) updates_.push_back(scalars(vector)[j]);
-    updates_.push_back(first);
-    updates_.push_back(second);
+    rows_.store(&updates_[top_], vector, 1);
+    updates_[top_ + m_] = first;
+    updates_[top_ + m_ + 1] = second;
+    top_ += m_ + 2;
   }
   std::pair<double, double> pop(V* vector) {
-    const double* record = &updates_[updates_.size() - m_ - 2];
-    rows_.load(vector, record, 1);
-    const std::pair numbers(record[m_], record[m_ + 1]);
-    updates_.resize(updates_.size() - m_ - 2);
-    return numbers;
+    top_ -= m_ + 2;
+    rows_.load(vector, &updates_[top_], 1);
+    return {updates_[top_ + m_], updates_[top_ + m_ + 1]};
   }
 
   void update(int i) {
     rows_.load(z_, observations_.design(i), 1);
-    rows_.multiply(pz_, p_, z_);
+    if (steady_) {
+      rows_.assign(pz_, 1, known_pz_[i]);
+    } else {
+      rows_.multiply(pz_, p_, z_);
+      rows_.assign(known_pz_[i], 1, pz_);
+    }
     const double error = observations_.value(i) - rows_.dot(z_, a_);
     const double variance = rows_.dot(z_, pz_) + observations_.variance(i);
     const double flat = flat_variance();
@@ -142,7 +166,7 @@ class Kalman {
       rows_.add(pz_, -variance, gain_);
       rows_.assign(pz_, inverse, pz_);
       push(pz_, variance, 0);
-    } else {
+    } else if (!steady_) {
       rows_.add_outer(p_, -1, gain_, pz_);
     }
     push(gain_, error * inverse, flat > 0 ? -inverse : inverse);
@@ -159,6 +183,7 @@ class Kalman {
     if (t == 0 || system_.state_noise.steps() > 1) rows_.load(q_, system_.state_noise.at(t).data(), m_);
     rows_.transform(a_, entries_);
     for (std::size_t j = 0; j < map.offset.size(); ++j) scalars(a_)[j] += map.offset[j];
+    if (steady_) return;
     rows_.sandwich(p_, entries_);
     for (int i = 0; i < m_; ++i) rows_.add(rows_.row(p_, i), 1, rows_.row(q_, i));
     if (unknowns_ > 0) rows_.sandwich(flat_, entries_);
@@ -176,7 +201,7 @@ class Kalman {
     const auto [weighted_error, inverse] = pop(gain_);
     if (inverse >= 0) {
       for (int term = 0; term < (diffuse ? 2 : 1); ++term) pass_back_vector(r_[term], term == 0 ? weighted_error : 0);
-      for (int term = 0; term < (diffuse ? 3 : 1); ++term) pass_back_matrix(n_[term], term == 0 ? inverse : 0);
+      for (int term = 0; term < terms_of_n(diffuse); ++term) pass_back_matrix(n_[term], term == 0 ? inverse : 0);
       return;
     }
     // The gain has a term in 1/κ, through which each term of r and N feeds the next.
@@ -198,11 +223,15 @@ class Kalman {
     double* mean = result_.states.mean.column(t).data();
     double* covariance = result_.states.covariance.column(t).data();
     rows_.load(a_, mean, 1);
-    rows_.load(p_, covariance, m_);
-    V* smoothed = q_;
-    for (int i = 0; i < m_; ++i) rows_.assign(rows_.row(smoothed, i), 1, rows_.row(p_, i));
+    if (!steady_) rows_.load(p_, covariance, m_);
     rows_.multiply(pz_, p_, r_[0]);
     rows_.add(a_, 1, pz_);
+    if (steady_) {
+      std::copy_n(covariance + m_ * m_, m_ * m_, covariance);
+      return rows_.store(mean, a_, 1);
+    }
+    V* smoothed = q_;
+    for (int i = 0; i < m_; ++i) rows_.assign(rows_.row(smoothed, i), 1, rows_.row(p_, i));
     rows_.subtract_product(smoothed, p_, n_[0], p_);
     if (diffuse) {
       rows_.load(flat_, &flats_[t * m_ * m_], m_);
@@ -233,11 +262,17 @@ class Kalman {
   V* q_ = rows_.matrix();
   V* r_[2] = {rows_.vector(), rows_.vector()};
   V* n_[3] = {rows_.matrix(), rows_.matrix(), rows_.matrix()};
+  V* last_ = rows_.matrix();
+  std::vector<V*> known_pz_;  ///< Of each series, in the last step that was not steady.
+  bool steady_ = false;
+  std::size_t regular_steps_ = 0;
+  std::vector<bool> was_steady_;
   int unknowns_ = 0;  ///< The rank of F.
   std::vector<double> flat_peak_ = std::vector<double>(m_);
   double determinant_ = 1;
   std::vector<Entry> entries_;
   std::vector<double> updates_;
+  std::size_t top_ = 0;
   std::vector<double> flats_;  ///< F at each step of the diffuse phase.
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 #include <algorithm>
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -32,21 +33,26 @@ class Rows {
   V* row(V* a, int i) const { return a + i * blocks(); }
   double& at(V* a, int i, int j) const { return scalars(row(a, i))[j]; }
 
-  /// Between padded rows and packed ones.
+  /// Between padded rows and packed ones. A single vector is quicker moved lane by lane than by a call.
   void load(V* a, const double* from, int rows) const {
-    for (int i = 0; i < rows; ++i) {
-      for (int b = 0; b < blocks(); ++b) {
+    for (int i = 0; i < rows; ++i, from += size_) {
+      if constexpr (fixed_blocks == 1) {
         V lanes{};
-        for (int lane = 0, j = b * width_of<V>; lane < width_of<V>; ++lane, ++j)
-          lanes[lane] = j < size_ ? from[i * size_ + j] : 0;
-        row(a, i)[b] = lanes;
+        for (int j = 0; j < width_of<V>; ++j) lanes[j] = j < size_ ? from[j] : 0;
+        a[i] = lanes;
+      } else {
+        std::copy_n(from, size_, scalars(row(a, i)));
       }
     }
   }
   void store(double* to, V* a, int rows) const {
-    for (int i = 0; i < rows; ++i) {
-      for (int j = 0; j < blocks() * width_of<V>; ++j) {
-        if (j < size_) to[i * size_ + j] = at(a, i, j);
+    for (int i = 0; i < rows; ++i, to += size_) {
+      if constexpr (fixed_blocks == 1) {
+        for (int j = 0; j < width_of<V>; ++j) {
+          if (j < size_) to[j] = a[i][j];
+        }
+      } else {
+        std::copy_n(scalars(row(a, i)), size_, to);
       }
     }
   }
@@ -89,6 +95,17 @@ class Rows {
       multiply(row(turned_, i), b, row(work_, i));
       add(row(out, i), -1, row(turned_, i));
     }
+  }
+
+  /// Whether the symmetric A equals `last` to rounding. Then `last` becomes A.
+  bool unchanged(V* a, V* last) const {
+    bool same = true;
+    for (int i = 0; i < size_; ++i) {
+      for (int j = 0; same && j <= i; ++j)
+        same = std::pow(at(a, i, j) - at(last, i, j), 2) <= 1e-26 * at(a, i, i) * at(a, j, j);
+      assign(row(last, i), 1, row(a, i));
+    }
+    return same;
   }
 
   /// x = T x, for entries that are in the order of their rows.

@@ -23,6 +23,8 @@ class System {
   [[nodiscard]] virtual Affine observation(std::size_t step, std::span<const double> state) = 0;
   [[nodiscard]] virtual Affine transition(std::size_t step, std::span<const double> state) = 0;
   [[nodiscard]] virtual bool constant_transition() const { return false; }
+  /// Whether Z, H, T and Q are the same in every step.
+  [[nodiscard]] virtual bool constant() const { return false; }
 
   const StepMatrix& observation_noise;
   const StepMatrix& state_noise;
@@ -38,6 +40,10 @@ class LinearSystem final : public System {
   Affine observation(std::size_t step, std::span<const double> state) override;
   Affine transition(std::size_t step, std::span<const double> state) override;
   [[nodiscard]] bool constant_transition() const override { return model_.transition.steps() == 1; }
+  [[nodiscard]] bool constant() const override {
+    return constant_transition() && model_.design.steps() == 1 && observation_noise.steps() == 1 &&
+           state_noise.steps() == 1;
+  }
 
  private:
   const StateSpace& model_;
