@@ -23,18 +23,25 @@ void coverage(benchmark::State& state, const LocalProcess& truth, const std::vec
   Random random;
   for ([[maybe_unused]] auto _ : state) {
     const auto y = simulate(truth, 1000, random);
-    const auto model = vary.empty() ? fit_arfima({y}, {.order = order}) : fit_local({y}, {.order = order, .vary = vary});
+    const auto model =
+        vary.empty() ? fit_arfima({y}, {.order = order}) : fit_local({y}, {.order = order, .vary = vary});
     for (std::size_t i = 0; const auto& [name, estimate, error] : model->summary().coefficients) {
       state.counters[name] += std::abs(estimate - values[i++]) < 1.96 * error ? 0.001 : 0;
     }
   }
 }
 BENCHMARK_CAPTURE(coverage, arfima, LocalProcess{.d = powers({0.25})}, {})->Iterations(1000);
-BENCHMARK_CAPTURE(coverage, local_arma, LocalProcess{{powers({-0.2, 0.9})}, {powers({0.6})}, {}, powers({1, 1})}, {{"ar"}, {"sigma"}})->Iterations(1000);
-BENCHMARK_CAPTURE(coverage, local_memory, LocalProcess{.d = powers({0.31, -0.16}), .sigma = powers({0.3, 0.05})}, {{"d"}, {"sigma"}})->Iterations(1000);
+BENCHMARK_CAPTURE(coverage, local_arma, LocalProcess{{powers({-0.2, 0.9})}, {powers({0.6})}, {}, powers({1, 1})},
+                  {{"ar"}, {"sigma"}})
+    ->Iterations(1000);
+BENCHMARK_CAPTURE(coverage, local_memory, LocalProcess{.d = powers({0.31, -0.16}), .sigma = powers({0.3, 0.05})},
+                  {{"d"}, {"sigma"}})
+    ->Iterations(1000);
 
 Arma random_arma(Random& random) {
-  const std::vector<Arma> kinds{{}, {.ar = {random.uniform(-0.9, 0.9)}}, {.ma = {random.uniform(-0.8, 0.8)}},
+  const std::vector<Arma> kinds{{},
+                                {.ar = {random.uniform(-0.9, 0.9)}},
+                                {.ma = {random.uniform(-0.8, 0.8)}},
                                 {.ar = {random.uniform(0.3, 0.9)}, .ma = {random.uniform(-0.2, 0.7)}},
                                 {.ar = {random.uniform(-1, 1), random.uniform(-0.7, -0.2)}}};
   return kinds[random.index(kinds.size())];
@@ -46,7 +53,8 @@ void false_alarms(benchmark::State& state) {
   for ([[maybe_unused]] auto _ : state) {
     const Arma arma = random_arma(random);
     const Series series{.values = simulate({.arma = arma}, 500, random)};
-    const ArimaOrder order{.p = static_cast<int>(arma.ar.size()), .q = static_cast<int>(arma.ma.size()), .constant = true};
+    const ArimaOrder order{
+        .p = static_cast<int>(arma.ar.size()), .q = static_cast<int>(arma.ma.size()), .constant = true};
     state.counters["varying_chosen"] += fit_local({series.values})->process().constant() ? 0 : 0.002;
     state.counters["analyze_finds_change"] += analyze(series).diagnosis.findings.empty() ? 0 : 0.002;
     state.counters["true_order_not_white"] += check_residuals(fit(series, {.order = order})).white() ? 0 : 0.002;
@@ -71,14 +79,16 @@ BENCHMARK_CAPTURE(drifting_forecast, combined, Method::combined)->Iterations(200
 void plain_forecast(benchmark::State& state, const ArimaProcess& process) {
   const auto& [arma, d, seasonal_d, drift, sigma] = process;
   const auto size = [](const std::vector<double>& factor) { return static_cast<int>(factor.size()); };
-  const ArimaOrder order{size(arma.ar), d, size(arma.ma), size(arma.seasonal_ar), seasonal_d, size(arma.seasonal_ma), arma.period};
+  const ArimaOrder order{size(arma.ar),          d,          size(arma.ma), size(arma.seasonal_ar), seasonal_d,
+                         size(arma.seasonal_ma), arma.period};
   const ArimaModel truth({.sigma2 = 1}, order, arma, {1, {}, {drift}, Matrix(1, 1)});
   Random random;
   state.counters["one_step"] = state.counters["twelve_steps"] = 1;
   for ([[maybe_unused]] auto _ : state) {
     const Series series{.values = simulate(process, 300, random)};
     const Prediction law = truth.predict({series.values}, 12);
-    const auto points = forecast(fit(series, {.periods = {{1.0 * arma.period}}}), {.horizon = 12, .floor = -INFINITY}).steps.point;
+    const auto points =
+        forecast(fit(series, {.periods = {{1.0 * arma.period}}}), {.horizon = 12, .floor = -INFINITY}).steps.point;
     double excess = 0;
     double least = 0;
     for (std::size_t h = 0; h < 12; ++h) {
@@ -95,7 +105,8 @@ BENCHMARK_CAPTURE(plain_forecast, arma11, {.arma = {{0.7}, {0.4}}})->Iterations(
 BENCHMARK_CAPTURE(plain_forecast, walk_with_drift, {.d = 1, .mean = 0.3})->Iterations(100);
 BENCHMARK_CAPTURE(plain_forecast, arima110, {.arma = {.ar = {0.6}}, .d = 1})->Iterations(100);
 BENCHMARK_CAPTURE(plain_forecast, arima021, {.arma = {.ma = {-0.7}}, .d = 2})->Iterations(100);
-BENCHMARK_CAPTURE(plain_forecast, airline, {.arma = {{}, {-0.4}, {}, {-0.6}, 12}, .d = 1, .seasonal_d = 1})->Iterations(100);
+BENCHMARK_CAPTURE(plain_forecast, airline, {.arma = {{}, {-0.4}, {}, {-0.6}, 12}, .d = 1, .seasonal_d = 1})
+    ->Iterations(100);
 BENCHMARK_CAPTURE(plain_forecast, seasonal_ar, {.arma = {{0.5}, {}, {0.6}, {}, 12}})->Iterations(100);
 
 }  // namespace

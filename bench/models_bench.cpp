@@ -18,13 +18,15 @@ const LocalProcess fractional{.d = Curve{0, {0.3}}};
 const LocalProcess drifting{.d = Curve{1, {0.35, 0.1}}, .sigma = Curve{1, {1, 1.3}}};
 
 void exact(benchmark::State& state) {
-  time_fit(state, fractional, [](const History& y) { return fit_arfima(y, {.order = ArimaOrder{}, .whittle = false}); });
+  time_fit(state, fractional,
+           [](const History& y) { return fit_arfima(y, {.order = ArimaOrder{}, .whittle = false}); });
 }
 void whittle(benchmark::State& state) {
   time_fit(state, fractional, [](const History& y) { return fit_arfima(y, {.order = ArimaOrder{}, .whittle = true}); });
 }
 void local(benchmark::State& state) {
-  time_fit(state, drifting, [](const History& y) { return fit_local(y, {.order = ArimaOrder{}, .vary = {{{"d"}, {"sigma"}}}}); });
+  time_fit(state, drifting,
+           [](const History& y) { return fit_local(y, {.order = ArimaOrder{}, .vary = {{{"d"}, {"sigma"}}}}); });
 }
 void local_chosen(benchmark::State& state) {
   time_fit(state, drifting, [](const History& y) { return fit_local(y); });

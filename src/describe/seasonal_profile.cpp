@@ -9,6 +9,7 @@
 #include "nonstat/numeric/fft.hpp"
 #include "nonstat/series/deviations.hpp"
 #include "nonstat/series/fill.hpp"
+#include "nonstat/series/series.hpp"
 
 namespace nonstat {
 namespace {
@@ -68,9 +69,34 @@ void take_medians(const SeasonalProfile& profile, std::span<double> detrended, s
   }
 }
 
+/// The lag-1 correlation of what the phase means leave, from signs alone, so that outliers do not move it.
+double persistence(SeasonalProfile profile, std::vector<double> rest, const ProfileOptions& options) {
+  if (options.robust) {
+    auto medians = rest;
+    take_medians(profile, medians, options.first);
+    std::ranges::transform(rest, medians, rest.begin(), std::minus());
+  } else {
+    average_by_phase(profile, rest, options);
+    add(rest, profile, -1, options.first);
+  }
+  double agreement = 0;
+  double pairs = 0;
+  for (std::size_t t = 1; t < rest.size(); ++t) {
+    const double product = rest[t] * rest[t - 1];
+    if (!(std::abs(product) > 0)) continue;
+    agreement += product > 0 ? 1 : -1;
+    ++pairs;
+  }
+  return pairs > 0 ? std::max(0.0, std::sin(std::numbers::pi / 2 * agreement / pairs)) : 0;
+}
+
 SeasonalProfile fit_profile(std::vector<double> detrended, double period, const ProfileOptions& options) {
   const auto size = static_cast<std::size_t>(period);
   SeasonalProfile profile{period, std::vector<double>(size)};
+  // Over a few long cycles, means of persistent noise would jump at the phase where the series ends. So the noise is
+  // whitened first, and that filter is undone on the Fourier terms.
+  const double rho = period > 24 ? persistence(profile, detrended, options) : 0;
+  for (std::size_t t = detrended.size(); rho > 0 && t-- > 0;) detrended[t] -= t > 0 ? rho * detrended[t - 1] : missing;
   if (options.robust) take_medians(profile, detrended, options.first);
   const double worth = average_by_phase(profile, detrended, options);
   add(detrended, profile, -1, options.first);
@@ -89,6 +115,7 @@ SeasonalProfile fit_profile(std::vector<double> detrended, double period, const 
     for (std::size_t k = noise.coefficients.size(); k-- > 0;) filter = (filter + noise.coefficients[k]) * turn;
     const double share = hurdle * variance / std::norm(1.0 - filter) / std::norm(terms[j]);
     terms[j] *= share < 1 ? 1 - share : 0;
+    if (rho > 0) terms[j] /= 1.0 - rho * std::conj(turn);
     if (share < 1) profile.terms += 2 * j == size ? 1 : 2;
   }
   std::ranges::copy(fft.inverse(), profile.values.begin());

@@ -78,9 +78,13 @@ Charts plot_trend(const Document& document) {
 
 Charts plot_matrices(const Document& document) {
   Charts charts;
-  for (const auto& [name, value] : document.fields) {
-    if (const auto* matrix = value.as<Matrix>()) charts.push_back(matrix_chart(name, *matrix));
-  }
+  const auto add = [&](Part part, const char* title) {
+    if (const auto* matrix = part ? part.value()->as<Matrix>() : nullptr)
+      charts.push_back(matrix_chart(title, *matrix));
+  };
+  add(Part(document.fields)["matrix"], "In the basis");
+  add(Part(document.fields)["imaginary"], "Its imaginary part");
+  add(Part(document.evidence)["covariance"], "The covariance");
   return charts;
 }
 

@@ -25,7 +25,7 @@ class LogSum {
 
 /// Sets the variance factor and the degrees of freedom. The variance is followed by exponential smoothing at several
 /// rates, which are averaged by how well each predicted the squared residuals.
-void set_noise_level(Component& component, std::span<const double> residuals) {
+void set_noise_level(Component& component, std::span<const double> residuals, double seasonal_terms) {
   const FitSummary& fit = component.members.front().model->summary();
   std::vector<double> squares;
   double mean = 0;
@@ -34,7 +34,11 @@ void set_noise_level(Component& component, std::span<const double> residuals) {
   }
   const auto n = static_cast<double>(squares.size());
   mean /= n;
-  const double df = std::max(1.0, n - (fit.parameters - 1));
+  // Seasonal profiles take noise out of the residuals, and bring their own error to the forecast. Their terms are
+  // shrunk, so each counts as half.
+  const double taken = std::min(seasonal_terms, 0.8 * n);
+  const double df = std::max(1.0, n - taken - (fit.parameters - 1));
+  component.variance_factor = (n + taken / 2) / (n - taken / 2);
   component.degrees_of_freedom = df;
   if (!(mean > 0) || n < 8) return;
 
@@ -66,7 +70,7 @@ void set_noise_level(Component& component, std::span<const double> residuals) {
     factor += weight * level[i];
     doubt += weight * rates[i] / 2;
   }
-  component.variance_factor = factor / total;
+  component.variance_factor *= factor / total;
   component.degrees_of_freedom = 1 / (1 / df + doubt / total);
 }
 
@@ -127,7 +131,7 @@ std::vector<Component> weigh(std::vector<Proposal> proposals, const Forecaster& 
     if (weights[i] < negligible) continue;
     Component& component = components.emplace_back(std::move(proposals[i].component));
     for (Member& member : component.members) member.weight *= weights[i] / total;
-    set_noise_level(component, residuals[i]);
+    set_noise_level(component, residuals[i], proposals[i].extra_parameters);
   }
   std::ranges::stable_sort(components, std::greater(), &Component::weight);
   return components;

@@ -130,7 +130,7 @@ double mixture_quantile(std::span<const StepLaw> laws, double z) {
     if (std::abs(below - probability) < 1e-4 * tail && next >= low && next <= high) return next;
     x = iteration % 8 == 7 ? missing : next;
   }
-  return x;
+  return high;
 }
 
 PooledPrediction pool(const Forecaster& forecaster, const Component& component, int horizon) {

@@ -8,7 +8,7 @@
 #include "nonstat/numeric/random.hpp"
 #include "support/data.hpp"
 
-// Seeded awkward series through the main commands. NONSTAT_STRESS_SERIES raises their number.
+// Seeded awkward series through the main commands. NONSTAT_STRESS_SERIES and _FIRST choose the seeds.
 namespace nonstat::testing {
 namespace {
 
@@ -55,9 +55,12 @@ void spoil(std::vector<double>& y, Random& random) {
 class AwkwardInputs : public Inputs {
  public:
   Panel panel(const Arguments& /*arguments*/, const PanelNeeds& /*needs*/) override {
-    const char* wanted = std::getenv("NONSTAT_STRESS_SERIES");
+    const auto setting = [](const char* name, int usual) {
+      return std::getenv(name) != nullptr ? std::atoi(std::getenv(name)) : usual;
+    };
+    const int first = setting("NONSTAT_STRESS_FIRST", 0);
     Panel panel;
-    for (int seed = 0; seed < (wanted != nullptr ? std::atoi(wanted) : 250); ++seed) {
+    for (int seed = first; seed < first + setting("NONSTAT_STRESS_SERIES", 250); ++seed) {
       Random random(seed);
       const auto n = static_cast<std::size_t>(std::pow(260, random.uniform()));
       const int months = std::vector{1, 3, 12}[random.index(3)];
@@ -114,7 +117,9 @@ std::vector<std::string> stress(const std::string& name, const Arguments& argume
   const auto check = [&](Document&& document) {
     if (!document.failure.empty())
       refusals.emplace(document.failure.substr(0, 14), document.failure + " (" + document.id + ")");
-    if (document.failure.empty() && !sound(document)) unsound.push_back(document.id);
+    if (document.failure.empty() && !sound(document)) {
+      unsound.push_back(document.id);
+    };
   };
   Run run{.arguments = arguments,
           .inputs = inputs,

@@ -54,8 +54,9 @@ TEST(Plot, IsWellFormedSvgForEveryCommand) {
   const std::string nile = " examples/nile.csv";
   for (const std::string& arguments :
        {"forecast" + nile, "analyze" + nile, "describe" + nile, "test white" + nile, "test adf" + nile,
-        "backtest" + nile, "smooth" + nile, "trend" + nile, "krige --grid 12 " + table,
-        "krige --coords x --value depth --grid 12 " + table}) {
+        "backtest" + nile, "smooth" + nile, "trend" + nile, "ssa" + nile, "eof " + table,
+        std::string("covariance --covariance 'exponential(1, 16)' --length 200 --basis haar"),
+        "krige --grid 12 " + table, "krige --coords x --value depth --grid 12 " + table}) {
     const auto run = run_nonstat(arguments + " --plot " + scratch.path("plot.svg"));
     ASSERT_EQ(run.status, 0) << arguments << run.err;
     pugi::xml_document svg;

@@ -61,6 +61,16 @@ TEST(Outliers, AWeekendIsNoLevelShiftAndHidesNoSpike) {
   EXPECT_EQ(found[0].slot, 500);
 }
 
+TEST(Outliers, AreNotMadeUpByALongSeasonOnAWanderingLevel) {
+  Random random(4);
+  for (int run = 0; run < 10; ++run) {
+    const Series series{.values = draw_arima({.ar = {0.9}}, 960, random, 1)};
+    const Forecaster forecaster = fit(series, {.periods = std::vector{225.0}});
+    EXPECT_THAT(forecaster.outliers, ::testing::IsEmpty());
+    EXPECT_NEAR(forecast(forecaster, {.horizon = 1, .floor = -INFINITY}).steps.point[0], series.values.back(), 8);
+  }
+}
+
 TEST(Outliers, AreSeldomFoundInCleanSeries) {
   Random random(2);
   int alarms = 0;
