@@ -21,7 +21,8 @@ namespace {
 /// The file of --save, opened before the work so that a bad path costs no time.
 class ModelSaver {
  public:
-  ModelSaver(const Run& run, std::size_t count) {
+  ModelSaver(const Run& run, std::size_t count) : keep_models_(run.keep_models) {
+    if (keep_models_) entries_.resize(count);
     if (!run.arguments.has("save")) return;
     if (run.arguments.text("save") == run.arguments.text("output"))
       throw UsageError("--save and --output name one file");
@@ -30,18 +31,23 @@ class ModelSaver {
   }
 
   void keep(std::size_t index, const Forecaster& forecaster) {
-    if (file_) entries_[index] = model_entry(forecaster);
+    if (!entries_.empty()) entries_[index] = model_entry(forecaster);
   }
-  [[nodiscard]] bool lacks(std::size_t index) const { return file_ && entries_[index].empty(); }
+  [[nodiscard]] bool lacks(std::size_t index) const { return !entries_.empty() && entries_[index].empty(); }
 
   void write() {
     std::erase(entries_, "");
     if (entries_.empty()) return;
-    file_->write(model_file(entries_));
-    file_->commit();
+    std::string text = model_file(entries_);
+    if (file_) {
+      file_->write(text);
+      file_->commit();
+    }
+    if (keep_models_) keep_models_(std::move(text));
   }
 
  private:
+  std::function<void(std::string)> keep_models_;
   std::optional<OutputFile> file_;
   std::vector<std::string> entries_;
 };
@@ -81,8 +87,9 @@ Panel new_rows(Run& run, const std::vector<Forecaster>& saved) {
 
 }  // namespace
 
-std::vector<Forecaster> read_forecasters(const Arguments& arguments) {
-  const auto path = arguments.text("from");
+std::vector<Forecaster> read_forecasters(const Run& run) {
+  if (const auto text = run.inputs.saved_models()) return parse_model_file(*text);
+  const auto path = run.arguments.text("from");
   if (!path) throw UsageError("give the saved model with --from MODEL.json");
   std::ifstream file(*path, std::ios::binary);
   if (!file) throw InputError(fmt::format("cannot read {}: {}", *path, std::strerror(errno)));
@@ -108,7 +115,7 @@ void for_each_fitted(Run& run, const FitOptions& options, const ForecasterJob& j
 }
 
 void for_each_saved(Run& run, OldRows old_rows, const ForecasterJob& job) {
-  const auto saved = read_forecasters(run.arguments);
+  const auto saved = read_forecasters(run);
   ModelSaver saver(run, saved.size());
   for_each_series(run, new_rows(run, saved), [&](const Series& rows, std::size_t index) {
     const Forecaster forecaster = update(saved[index], rows, {.skip_old_rows = old_rows == OldRows::skip});

@@ -20,6 +20,6 @@ enum class OldRows { refuse, skip };
 void for_each_saved(Run& run, OldRows old_rows, const ForecasterJob& job);
 
 /// The forecasters in the file of --from.
-[[nodiscard]] std::vector<Forecaster> read_forecasters(const Arguments& arguments);
+[[nodiscard]] std::vector<Forecaster> read_forecasters(const Run& run);
 
 }  // namespace nonstat

@@ -1,5 +1,7 @@
 #include "nonstat/numeric/dense.hpp"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <cassert>
 #include <cmath>
@@ -17,6 +19,8 @@ void* __real_blas_memory_alloc(int position);
 void __real_blas_memory_free(void* buffer);
 
 static std::mutex blas_buffers;
+[[maybe_unused]] static const int blas_fork_handlers =
+    pthread_atfork([] { blas_buffers.lock(); }, [] { blas_buffers.unlock(); }, [] { blas_buffers.unlock(); });
 
 void* __wrap_blas_memory_alloc(int position) {
   const std::scoped_lock lock(blas_buffers);

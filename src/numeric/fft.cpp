@@ -1,6 +1,7 @@
 #include "nonstat/numeric/fft.hpp"
 
 #include <fftw3.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <cassert>
@@ -23,6 +24,9 @@ Plan plan_for(Kind kind, std::size_t n, void* in, void* out) {
   constexpr std::size_t most_plans = 256;
   // Never destroyed, so that a thread may still transform while the process exits.
   static auto& mutex = *new std::recursive_mutex;
+  // A fork waits for the planner. The child's thread is not the lock's owner, so it gets a new lock.
+  [[maybe_unused]] static const int fork_handlers =
+      pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, [] { std::construct_at(&mutex); });
   static auto& plans = *new std::map<std::pair<Kind, std::size_t>, Plan>;
   const std::scoped_lock lock(mutex);
   if (const auto found = plans.find({kind, n}); found != plans.end()) return found->second;

@@ -33,6 +33,8 @@ class Inputs {
   [[nodiscard]] virtual bool given() const { return true; }
   /// The files that data come from, which no output may replace.
   [[nodiscard]] virtual std::vector<std::string> paths() const { return {}; }
+  /// The text of a model file that is held in memory, and stands for the file of --from.
+  [[nodiscard]] virtual std::optional<std::string_view> saved_models() const { return std::nullopt; }
 };
 
 /// One run of a command.
@@ -43,6 +45,8 @@ struct Run {
   bool wants_evidence = false;
   std::function<void(Document&&)> emit;            ///< Takes the results, in order.
   std::function<void(const std::string&)> notify;  ///< Takes notices that belong to no one series.
+  /// If set, takes the text of the model file, whether or not --save writes it.
+  std::function<void(std::string)> keep_models = nullptr;
 };
 
 struct Option {

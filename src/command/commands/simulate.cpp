@@ -66,7 +66,7 @@ void emit_filtered(Run& run, const std::function<Process(std::size_t length)>& p
 
 /// Paths that continue each saved series.
 void emit_continued(Run& run) {
-  const auto saved = read_forecasters(run.arguments);
+  const auto saved = read_forecasters(run);
   const int paths = run.arguments.integer("paths", 1, 1'000'000).value_or(1);
   for (std::size_t i = 0; i < saved.size(); ++i) {
     const Forecast future =

@@ -10,7 +10,8 @@ void run_update(Run& run) {
     document.fields.push_back({"last", forecaster.calendar.label(forecaster.next_slot() - 1)});
     return document;
   });
-  if (!run.arguments.has("save")) run.notify("Nothing was saved; add --save MODEL.json to keep the updated model.");
+  if (!run.arguments.has("save") && !run.keep_models)
+    run.notify("Nothing was saved; add --save MODEL.json to keep the updated model.");
 }
 
 }  // namespace
