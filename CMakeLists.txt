@@ -3,6 +3,7 @@ project(nonstat VERSION 0.1.0 LANGUAGES C CXX)
 
 option(NONSTAT_TESTS "Build the tests" OFF)
 option(NONSTAT_BENCHMARKS "Build the benchmark programs" OFF)
+option(NONSTAT_PYTHON "Build the Python module" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -38,6 +39,11 @@ set_target_properties(nonstat_cli PROPERTIES OUTPUT_NAME nonstat)
 target_compile_definitions(nonstat_cli PRIVATE NONSTAT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nonstat_cli PRIVATE nonstat CLI11::CLI11 fmt::fmt)
 
+include(cmake/install.cmake)
+
+if(NONSTAT_PYTHON)
+  add_subdirectory(python)
+endif()
 if(NONSTAT_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,117 @@
+"""The engine's columns to the caller's kind of frame. python/binding/documents.hpp gives their forms."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from nonstat._columns import Column, Kind, Source
+
+
+@dataclass(slots=True)
+class Style:
+    """How to give tables back: the kind of frame, and the types that the input's ids and dates had."""
+
+    kind: Kind
+    ids: Any = None
+    date_type: Any = None
+    """A narwhals type."""
+    period: Any = None
+    zone: str | None = None
+    labels: dict[str, Any] | None = None
+    """Columns of dates that the engine passes through as text."""
+
+    def frame(self, columns: list[Column]) -> Any:
+        if self.kind == "numpy":
+            return _structured({name: _array(form, cells) for name, form, cells in columns})
+        import narwhals as nw
+
+        backend: Any = "pyarrow" if self.kind == "arrow" else self.kind
+        series = {name: self._series(name, form, cells, backend) for name, form, cells in columns}
+        if self.kind != "pandas":
+            return nw.from_dict(series, backend=backend).to_native()
+        import pandas as pd
+
+        frame = pd.DataFrame({name: each.to_native().reset_index(drop=True) for name, each in series.items()})
+        if self.period is not None:
+            for name in (name for name, form, _ in columns if form == "wall"):
+                frame[name] = frame[name].dt.to_period(self.period)
+        return frame
+
+    def _series(self, name: str, form: str, cells: Any, backend: Any) -> Any:
+        import narwhals as nw
+
+        if form == "ids":
+            names, counts = cells
+            return self._typed_ids(names, backend)[np.repeat(np.arange(len(names)), counts)]
+        if form != "plain":
+            return self._dates(nw.new_series(name, cells.view("datetime64[us]"), backend=backend), form)
+        if isinstance(cells, list):
+            if self.labels and name in self.labels and len(self.labels[name]) == len(cells):
+                return self.labels[name]
+            return nw.new_series(name, _uniform(cells), backend=backend)
+        series = nw.new_series(name, cells, backend=backend)
+        has_gaps = self.kind != "pandas" and cells.dtype.kind == "f" and np.isnan(cells).any()
+        return series.fill_nan(None) if has_gaps else series
+
+    def _typed_ids(self, names: list[str], backend: Any) -> Any:
+        import narwhals as nw
+
+        if self.ids is not None:
+            ids = nw.from_native(self.ids, series_only=True)
+            places = {str(cell).strip(): place for place, cell in enumerate(ids.to_list())}
+            if all(name.strip() in places for name in names):
+                return ids[[places[name.strip()] for name in names]]
+        return nw.new_series("unique_id", names, backend=backend)
+
+    def _dates(self, series: Any, form: str) -> Any:
+        import narwhals as nw
+
+        if form == "utc":
+            series = series.dt.replace_time_zone("UTC").dt.convert_time_zone(self.zone or "UTC")
+        if self.date_type == nw.Date and form == "wall":
+            return series.cast(nw.Date)
+        if self.date_type == nw.Datetime:
+            return series.cast(nw.Datetime(self.date_type.time_unit, series.dtype.time_zone))
+        return series
+
+
+def style_of(source: Source, kind: Kind, options: dict[str, str]) -> Style:
+    style = Style(kind, zone=options.get("time-zone"))
+    if source.dates:
+        dates = source.dates.get(options.get("time", "ds"), next(iter(source.dates.values())))
+        style.date_type = dates.dtype
+        style.zone = style.zone or getattr(dates.dtype, "time_zone", None)
+    if kind == source.kind:
+        style.ids = source.ids
+        style.period = None if "resample" in options else source.period
+    return style
+
+
+def _uniform(cells: list[Any]) -> list[Any]:
+    """The cells in one type, since a field may be a number for one series and a word for another."""
+    types = set(map(type, cells)) - {type(None)}
+    if len(types) < 2:
+        return cells
+    common = str if str in types else float
+    return [None if cell is None else common(cell) for cell in cells]
+
+
+def _array(form: str, cells: Any) -> Any:
+    if form == "ids":
+        return np.array(cells[0]).repeat(cells[1])
+    if form != "plain":
+        return cells.view("datetime64[us]")
+    if not isinstance(cells, list):
+        return cells
+    cells = _uniform(cells)
+    gap = "" if any(isinstance(cell, str) for cell in cells) else np.nan
+    return np.array([gap if cell is None else cell for cell in cells])
+
+
+def _structured(arrays: dict[str, Any]) -> Any:
+    rows = len(next(iter(arrays.values()), ()))
+    table = np.empty(rows, [(name, array.dtype) for name, array in arrays.items()])
+    for name, array in arrays.items():
+        table[name] = array
+    return table
