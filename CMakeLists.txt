@@ -50,5 +50,8 @@ if(NONSTAT_TESTS)
 endif()
 if(NONSTAT_BENCHMARKS)
   add_subdirectory(bench)
+  # scripts/test-install builds it against an installed copy. This target tells the linter its flags.
+  add_executable(forecast_file EXCLUDE_FROM_ALL examples/cpp/forecast_file.cpp)
+  target_link_libraries(forecast_file PRIVATE nonstat)
 endif()
 add_subdirectory(fuzz EXCLUDE_FROM_ALL)

@@ -46,6 +46,6 @@ inline nb::object to_array(Matrix matrix) {
 
 void bind_commands(nb::module_& module);
 void bind_state_space(nb::module_& module);
-void bind_covariance(nb::module_& module);
+void bind_estimation(nb::module_& module);
 
 }  // namespace nonstat::python
