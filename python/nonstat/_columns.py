@@ -81,7 +81,7 @@ def _from_arrays(arrays: dict[str, Any], id_column: str | None) -> Source:
 def _array_column(name: str, array: Any, as_text: bool = False) -> Column:
     if array.dtype.kind in "fiub" and not as_text:
         if type(array) is not np.ndarray and isinstance(array, np.ma.MaskedArray):
-            array = array.astype(np.float64).filled(np.nan)
+            array = np.ma.filled(array.astype(np.float64), np.nan)
         return name, "numbers", np.ascontiguousarray(array, np.float64)
     if array.dtype.kind == "M":
         return name, "instants", array.astype("datetime64[us]").view(np.int64), "", NO_OFFSETS

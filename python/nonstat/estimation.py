@@ -128,7 +128,7 @@ def karhunen_loeve_function(
 
 
 def biorthogonal_expansion(covariance: ArrayLike, start: ArrayLike | None = None) -> Expansion:
-    """Pugachev's canonical expansion: Gram-Schmidt on the columns of `start` (the unit vectors) in the product u'C v."""
+    """Pugachev's canonical expansion: Gram-Schmidt, in the product u'C v, on the columns of `start` or of I."""
     matrix = as_matrix(covariance)
     return Expansion(*_engine.biorthogonal(matrix, as_columns(np.eye(len(matrix)) if start is None else start)))
 
