@@ -30,6 +30,8 @@ std::string about_the_series(const Series& series) {
 }
 
 std::vector<std::string> about_the_changes(const Diagnosis& diagnosis) {
+  if (diagnosis.findings.empty() && !diagnosis.stationarity)
+    return {"Too few values, or too little noise, to test for change."};
   if (diagnosis.findings.empty())
     return {"No change was found in the level, the season, the variance or the correlation."};
   std::vector<std::string> sentences;
@@ -52,7 +54,9 @@ std::string about_the_residuals(const ResidualCheck& check, const Calendar& cale
     if (const auto& windowed = check.windowed_ljung_box) {
       text += fmt::format(", and over {} windows {}", windowed->windows.size(), p_text(windowed->p_value));
     }
-    text += ".";
+    const bool alarm =
+        check.ljung_box->p_value < 0.05 || (check.windowed_ljung_box && check.windowed_ljung_box->p_value < 0.05);
+    text += alarm && check.white() ? "; but that test also rejects when the variance moves." : ".";
   }
   return text;
 }

@@ -28,6 +28,7 @@ Table outlier_table(const Forecaster& forecaster) {
   for (const Outlier& outlier : outliers) times.slots.push_back(outlier.slot);
   const auto kind = [](const Outlier& outlier) {
     if (outlier.kind == OutlierKind::undecided) return "undecided";
+    if (outlier.kind == OutlierKind::recurring) return "recurring";
     return outlier.kind == OutlierKind::spike ? "outlier" : "level shift";
   };
   return {{{"ds", std::move(times)},

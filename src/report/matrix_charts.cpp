@@ -142,9 +142,12 @@ std::vector<Chart> mode_charts(const Document& document) {
   const auto errors = fields["eigenvalue_errors"].numbers();
   const auto numbers = counting(fractions.size());
   std::vector<Chart> charts{{"Share of the variance", AxisKind::whole, "mode"}};
+  charts[0].x.include(0.5);
+  charts[0].x.include(static_cast<double>(fractions.size()) + 0.5);
   if (!errors.empty()) {
     const double scale = 1 / fields["total_variance"].number();
-    charts[0].band(numbers, plus(fractions, -scale, errors), plus(fractions, scale, errors), "model", "sampling error");
+    charts[0].dots(numbers, plus(fractions, -scale, errors), "model", "less its error");
+    charts[0].dots(numbers, plus(fractions, scale, errors), "other", "plus its error");
   }
   charts[0].stems(numbers, fractions, "data", "share");
   for (std::size_t mode = 0; mode < std::min<std::size_t>(3, fractions.size()); ++mode) {

@@ -26,6 +26,20 @@ bool found(const Diagnosis& diagnosis, FindingKind kind) {
   return std::ranges::count(diagnosis.findings, kind, &Finding::kind) > 0;
 }
 
+/// The tests for change see the series with its level shifts mended, so those are findings of their own.
+void add_level_shifts(Diagnosis& diagnosis, const Forecaster& forecaster) {
+  for (const Outlier& shift : forecaster.outliers) {
+    if (shift.kind != OutlierKind::level_shift) continue;
+    const double change = shift.value - shift.expected;
+    const std::string sentence =
+        fmt::format("After {} the level {} by {:.4g}.", forecaster.calendar.label(shift.slot - 1),
+                    change > 0 ? "rises" : "falls", std::abs(change));
+    const double p_value = std::min(1.0, 2 * normal_cdf(-shift.score) * static_cast<double>(forecaster.values.size()));
+    diagnosis.findings.push_back(
+        {FindingKind::structural_break, sentence, "level shift", shift.score, p_value, shift.slot - 1});
+  }
+}
+
 CheckedModel checked(Forecaster base, const Seen& seen, const std::shared_ptr<const LocalModel>& model,
                      std::string reason) {
   base.method = model->process().constant() ? "arfima" : "local";
@@ -132,13 +146,15 @@ ResidualCheck check_residuals(const Forecaster& forecaster) {
 Analysis analyze(const Series& series, const AnalysisOptions& options) {
   Analysis analysis{.forecaster = fit(series, options.fit)};
   analysis.forecast = forecast(analysis.forecaster, options.forecast);
-  analysis.diagnosis = find_changes(series, {whole_periods(analysis.forecaster.periods)});
+  const Series mended = as_mended(series, analysis.forecaster);
+  analysis.diagnosis = find_changes(mended, {whole_periods(analysis.forecaster.periods)});
+  add_level_shifts(analysis.diagnosis, analysis.forecaster);
   const bool combined = analysis.forecaster.method == "combined";
   if (combined) {
     FitOptions single = options.fit;
     single.method = Method::arima;
     single.periods = analysis.forecaster.periods;
-    analysis.model.fitted = fit(as_mended(series, analysis.forecaster), single);
+    analysis.model.fitted = fit(mended, single);
   } else {
     analysis.model.fitted = analysis.forecaster;
   }

@@ -8,6 +8,7 @@
 #include "nonstat/series/deviations.hpp"
 #include "nonstat/workflow/periods.hpp"
 #include "workflow/drift.hpp"
+#include "workflow/events.hpp"
 #include "workflow/evidence.hpp"
 #include "workflow/members.hpp"
 #include "workflow/pilot.hpp"
@@ -53,7 +54,8 @@ std::vector<Plan> plans_for(const Forecaster& forecaster, const ArimaOrder& test
 /// The scales to mix over, the one that the data favour first.
 std::vector<Transform> scales_for(const Forecaster& forecaster, const TransformChoice& choice,
                                   const Transform& favoured) {
-  if (!choice.automatic) return {favoured};
+  // Regressors add on one scale or multiply on the other, and beyond their past range the wrong one goes far astray.
+  if (!choice.automatic || !forecaster.regressors.empty()) return {favoured};
   if (std::ranges::any_of(forecaster.values, [](double y) { return y <= 0; })) return {Transform{}};
   if (favoured.lambda) return {Transform{0.0}, Transform{}};
   return {Transform{}, Transform{0.0}};
@@ -120,46 +122,16 @@ bool propose_drift(std::vector<Proposal>& proposals, const Forecaster& forecaste
   return proposals.size() > before;
 }
 
-std::string sentence_for(const Outlier& outlier, const Calendar& calendar) {
-  const std::string when = calendar.label(outlier.slot);
-  const std::string what = fmt::format("{:.6g}, where about {:.4g} was expected", outlier.value, outlier.expected);
-  if (outlier.kind == OutlierKind::spike) return fmt::format("An outlier at {} ({}) was set aside.", when, what);
-  if (outlier.kind == OutlierKind::level_shift) {
-    return fmt::format("A level shift at {} ({}): the forecast keeps the new level.", when, what);
-  }
-  return fmt::format(
-      "The last value, at {} ({}), is an outlier or the start of a level shift. It was kept; the next "
-      "value will tell.",
-      when, what);
-}
-
-void mend(Forecaster& forecaster, const Transform& transform) {
-  Cleaned cleaned = clean_outliers(forecaster.history(), forecaster.periods, transform);
-  forecaster.values = std::move(cleaned.values);
-  forecaster.outliers = std::move(cleaned.outliers);
-  constexpr std::size_t most_named = 10;
-  const std::size_t unnamed = forecaster.outliers.size() - std::min(most_named, forecaster.outliers.size());
-  if (unnamed > 0) {
-    forecaster.notices.push_back(
-        fmt::format("Of {} outliers and level shifts, the latest {} are named here; --format "
-                    "json lists all.",
-                    forecaster.outliers.size(), most_named));
-  }
-  for (const Outlier& outlier : std::span(forecaster.outliers).subspan(unnamed)) {
-    forecaster.notices.push_back(sentence_for(outlier, forecaster.calendar));
-  }
-}
-
 }  // namespace
 
 std::size_t longest_combined(std::span<const double> periods) {
   return static_cast<std::size_t>(std::clamp(periods.empty() ? 0 : 6 * periods.back(), 2e4, 1e15));
 }
 
-void combine(Forecaster& forecaster, const TransformChoice& choice, bool mend_outliers) {
+void combine(Forecaster& forecaster, const TransformChoice& choice, bool mend) {
   const int period = arima_period(forecaster.periods);
   Transform transform = choose_transform(forecaster.history(), period, choice).choice;
-  if (mend_outliers) mend(forecaster, transform);
+  if (mend) mend_outliers(forecaster, transform);
   if (!forecaster.outliers.empty()) transform = choose_transform(forecaster.history(), period, choice).choice;
 
   const auto values = transform.apply(forecaster.values);
@@ -174,6 +146,7 @@ void combine(Forecaster& forecaster, const TransformChoice& choice, bool mend_ou
   }
   forecaster.components = weigh(proposals, forecaster);
   if (propose_drift(proposals, forecaster)) forecaster.components = weigh(proposals, forecaster);
+  if (mend) hedge_the_ending(forecaster);
 }
 
 }  // namespace nonstat

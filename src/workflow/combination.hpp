@@ -10,6 +10,6 @@ namespace nonstat {
 [[nodiscard]] std::size_t longest_combined(std::span<const double> periods);
 
 /// Fills in the components of the combined forecast, with its outliers and notices, from the forecaster's history.
-void combine(Forecaster& forecaster, const TransformChoice& transform, bool mend_outliers);
+void combine(Forecaster& forecaster, const TransformChoice& transform, bool mend);
 
 }  // namespace nonstat

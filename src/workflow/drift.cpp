@@ -60,7 +60,8 @@ bool correlation_drifts(std::span<const double> residuals, int fitted) try {
 
 std::shared_ptr<const LocalModel> drifting_model(const History& history) try {
   if (!long_enough(history.values)) return nullptr;
-  auto model = fit_local(history);
+  auto model =
+      fit_local(history, {.most_trials = static_cast<int>(16 + 1e5 / static_cast<double>(history.values.size()))});
   return model->process().constant() ? nullptr : model;
 } catch (const InputError&) {
   return nullptr;

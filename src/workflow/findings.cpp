@@ -84,12 +84,12 @@ void find_level_spread(std::span<const double> values, Diagnosis& d) {
   if (p_value >= significance || exponent < 0.2 || exponent - 2 * error > 2) return;
   // The logarithm is the easiest to read, so it is taken unless it is clearly wrong.
   const double lambda =
-      std::abs(exponent - 1) < 3 * error ? 0 : std::max(-1.0, std::round(4 * (1 - exponent)) / 4 + 0.0);
+      std::abs(exponent - 1) < 3 * error ? 0 : std::max(0.0, std::round(4 * (1 - exponent)) / 4 + 0.0);
   d.lambda = lambda;
   d.findings.push_back(
       {variance_tied_to_level,
-       fmt::format("The noise grows with the level, as its power {:.2f} (standard error {:.2f}); take {}.", exponent,
-                   error, lambda == 0 ? "a logarithm" : fmt::format("a Box-Cox power of {:g}", lambda)),
+       fmt::format("The noise grows with the level, roughly as its power {:.1f} ± {:.1f}; {} suits that.", exponent,
+                   2 * error, lambda == 0 ? "a logarithm" : fmt::format("a Box-Cox power of {:g}", lambda)),
        "spread against level", statistic, p_value});
 }
 

@@ -103,7 +103,11 @@ Forecaster fit(const Series& series, const FitOptions& options) {
     options.order ? fit_fixed_arima(forecaster, options, choice) : fit_selected_arima(forecaster, options, choice);
   }
 
-  for (const std::string& notice : forecaster.lead().summary().notices) forecaster.notices.push_back(notice);
+  // A member of a mixture that stopped short of its maximum has the weight that its likelihood so far earns.
+  for (const std::string& notice : forecaster.lead().summary().notices) {
+    if (forecaster.method != "combined" || notice.find("did not converge") == std::string::npos)
+      forecaster.notices.push_back(notice);
+  }
   if (forecaster.lead().summary().observations < 2) {
     forecaster.notices.emplace_back("One value says nothing of the spread, so the forecast has no bounds.");
   }

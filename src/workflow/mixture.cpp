@@ -86,7 +86,7 @@ StepLaw::Mapped StepLaw::map(double value) const {
 
 void StepLaw::move_towards(double value, double share) {
   const double z = map(value).z;
-  if (std::isfinite(z)) location_ += share * (z - location_);
+  if (std::isfinite(z)) location_ += share * std::clamp(z - location_, -2 * scale_, 2 * scale_);
 }
 
 StepLaw::Mass StepLaw::mass(double value) const {

@@ -23,7 +23,7 @@ class StepLaw {
   /// The quantile at the probability that a standard Gaussian has at `z`.
   [[nodiscard]] double quantile(double z) const;
 
-  /// Moves the median that share of the way to `value`, on the scale of the view.
+  /// Moves the median that share of the way to `value`, on the scale of the view, counting two scales at most.
   void move_towards(double value, double share);
 
   struct Mass {

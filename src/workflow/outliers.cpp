@@ -2,148 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 #include <utility>
 
-#include "model/arima/extrapolate.hpp"
 #include "nonstat/series/deviations.hpp"
-#include "nonstat/series/window.hpp"
 #include "nonstat/workflow/forecaster.hpp"
 #include "nonstat/workflow/periods.hpp"
+#include "workflow/effects.hpp"
 #include "workflow/pilot.hpp"
 
 namespace nonstat {
 namespace {
-
-struct Effect {
-  std::size_t slot;
-  bool lasting;
-  Window window;
-  std::vector<double> trace;  ///< What an effect of size 1 leaves in the window's residuals.
-  double energy = 0;          ///< The trace's sum of squares.
-  double size = 0;
-  double score = 0;
-};
-
-/// A standard deviation that a tenth of wild values do not move.
-double robust_deviation(std::span<const double> residuals) {
-  std::vector<double> sizes;
-  for (const double residual : residuals) {
-    if (!std::isnan(residual)) sizes.push_back(std::abs(residual));
-  }
-  if (sizes.empty()) return 0;
-  const auto place = sizes.begin() + static_cast<std::ptrdiff_t>(0.85 * static_cast<double>(sizes.size() - 1));
-  std::ranges::nth_element(sizes, place);
-  return *place / 1.44;
-}
-
-/// Explains the large residuals of one model by effects.
-class Detector {
- public:
-  /// The history is without the `known` effects. They are put back within their windows, to be judged anew; that keeps
-  /// the far echoes of a gross one out.
-  Detector(const ArimaModel& model, const History& history, const std::vector<Effect>& known)
-      : model_(model), values_(history.values), residuals_(model.residuals(history)) {
-    const auto n = static_cast<double>(count_present(values_));
-    // Noise alone seldom passes sqrt(2 log n); the rest allows for tails that are heavier than Gaussian.
-    critical_ = std::sqrt(2 * std::log(n)) + 2 + 20 / n;
-    double size = 0;
-    for (const double value : values_) size = std::max(size, std::abs(value));
-    rounding_ = 1e-9 * size;
-    for (const Effect& effect : known) remove(measure(effect.slot, effect.lasting), -effect.size);
-  }
-
-  std::vector<Effect> run() {
-    const double deviation = std::max(rounding_, robust_deviation(residuals_));
-    const auto large = [&](std::size_t t) { return std::abs(residuals_[t]) > 0.5 * critical_ * deviation; };
-    std::vector<std::size_t> suspects;
-    for (std::size_t t = 0; t < residuals_.size(); ++t) {
-      if (large(t)) suspects.push_back(t);
-    }
-    std::ranges::stable_sort(suspects, std::greater(), [&](std::size_t t) { return std::abs(residuals_[t]); });
-    suspects.resize(std::min(suspects.size(), 4 + residuals_.size() / 25));
-
-    std::vector<Effect> effects;
-    std::vector<bool> taken(residuals_.size());
-    for (const std::size_t t : suspects) {
-      auto effect = large(t) ? explain(t) : std::nullopt;
-      if (!effect || taken[effect->slot]) continue;
-      taken[effect->slot] = true;
-      remove(*effect, effect->size);
-      effects.push_back(std::move(*effect));
-    }
-    // Effects whose traces overlap share what they explain.
-    for (int sweep = 0; sweep < 8 && effects.size() > 1; ++sweep) {
-      for (Effect& effect : effects) {
-        const double more = fitted_size(effect);
-        remove(effect, more);
-        effect.size += more;
-      }
-    }
-    return effects;
-  }
-
- private:
-  [[nodiscard]] Window around(std::size_t t, std::size_t reach) const {
-    return {t - std::min(t, reach), std::min(values_.size(), t + reach + 1)};
-  }
-
-  [[nodiscard]] double fitted_size(const Effect& effect) const {
-    double product = 0;
-    for (std::size_t i = 0; i < effect.trace.size(); ++i) {
-      if (effect.trace[i] != 0) product += effect.trace[i] * residuals_[effect.window.begin + i];
-    }
-    return effect.energy > 1e-6 ? product / effect.energy : 0;
-  }
-
-  void remove(const Effect& effect, double size) {
-    for (std::size_t i = 0; i < effect.trace.size(); ++i) residuals_[effect.window.begin + i] -= size * effect.trace[i];
-  }
-
-  /// Only a window is filtered, so that many effects in a long series cost no more than its length.
-  [[nodiscard]] Effect measure(std::size_t slot, bool lasting) const {
-    Effect effect{slot, lasting, around(slot, 60 + 12 * model_.order().period)};
-    std::vector<double> pattern;
-    for (std::size_t t = effect.window.begin; t < effect.window.end; ++t) {
-      pattern.push_back(std::isnan(values_[t]) ? missing : t == slot || (lasting && t > slot) ? 1 : 0);
-    }
-    effect.trace = extrapolate(model_.order(), model_.arma(), std::move(pattern), 0, Wanted::residuals).residuals;
-    for (std::size_t i = 0; i < effect.trace.size(); ++i) {
-      if (std::isnan(effect.trace[i] + residuals_[effect.window.begin + i])) effect.trace[i] = 0;
-      effect.energy += effect.trace[i] * effect.trace[i];
-    }
-    effect.size = fitted_size(effect);
-    effect.score = std::abs(effect.size) * std::sqrt(effect.energy);
-    return effect;
-  }
-
-  /// The effect that best explains a large residual, if it is clear. The differences echo it into later residuals.
-  std::optional<Effect> explain(std::size_t t) {
-    Effect best = measure(t, false);
-    const std::size_t period = model_.order().seasonal_d * model_.order().period;
-    for (const std::size_t lag : {std::size_t{0}, std::size_t{1}, period, period + 1}) {
-      if (lag > t || std::isnan(values_[t - lag])) continue;
-      for (const bool lasting : {false, true}) {
-        if (lasting ? t - lag < 2 : lag == 0) continue;
-        Effect effect = measure(t - lag, lasting);
-        if (effect.score > best.score * (1 + 1e-6)) best = std::move(effect);
-      }
-      if (lag == 1 && period == 0) break;
-    }
-    remove(best, best.size);
-    const double deviation = std::max({rounding_, robust_deviation(best.window.of(residuals_)),
-                                       robust_deviation(around(best.slot, 10).of(residuals_))});
-    remove(best, -best.size);
-    best.score /= deviation;
-    return best.score > critical_ ? std::optional(std::move(best)) : std::nullopt;
-  }
-
-  const ArimaModel& model_;
-  std::span<const double> values_;
-  std::vector<double> residuals_;
-  double critical_;
-  double rounding_;
-};
 
 /// The values with each spike taken out, and each shift added to the values before it.
 std::vector<double> without(std::vector<double> values, const std::vector<Effect>& effects) {
@@ -165,42 +33,145 @@ bool is_decimal_slip(const Outlier& outlier, const Transform& transform) {
   return places != 0 && std::abs(transform.apply(outlier.value / std::pow(10, places)) - expected) < 3 * error;
 }
 
-}  // namespace
+/// Whether a spike stands out from its neighbours in the values themselves, and not only from a seasonal profile.
+bool stands_out(std::span<const double> values, const Effect& spike) {
+  const auto far_from = [&](std::size_t t) {
+    return t < values.size() && !(std::abs(values[spike.slot] - values[t]) < std::abs(spike.size) / 2);
+  };
+  return (far_from(spike.slot - 1) || far_from(spike.slot - 4)) &&
+         (spike.slot + 1 == values.size() || far_from(spike.slot + 1) || far_from(spike.slot + 4));
+}
 
-Cleaned clean_outliers(const History& history, std::span<const double> periods, const Transform& transform) {
-  Cleaned cleaned{{history.values.begin(), history.values.end()}};
-  const std::size_t n = count_present(history.values);
-  if (n < 8 + 2 * history.regressors.size() || std::cmp_greater(2 * std::ranges::count(history.values, 0.0), n))
-    return cleaned;
+/// Marks the spikes of one sign if three or more come at a regular spacing, as holidays and paydays do.
+void mark_recurring(std::vector<Outlier>& outliers, double sign) {
+  std::vector<Outlier*> alike;
+  for (Outlier& outlier : outliers) {
+    if (outlier.kind == OutlierKind::spike && sign * (outlier.value - outlier.expected) > 0) alike.push_back(&outlier);
+  }
+  std::vector<double> spacings;
+  for (std::size_t i = 1; i < alike.size(); ++i)
+    spacings.push_back(static_cast<double>(alike[i]->slot - alike[i - 1]->slot));
+  if (spacings.size() < 2) return;
+  auto sorted = spacings;
+  std::ranges::sort(sorted);
+  const double usual = sorted[(sorted.size() - 1) / 2];
+  const auto regular = [&](double spacing) {
+    return spacing > usual / 2 && std::abs(std::remainder(spacing, usual)) <= 0.1 * usual;
+  };
+  if (usual < 7 || 4 * std::ranges::count_if(spacings, regular) < 3 * std::ssize(spacings)) return;
+  for (std::size_t i = 0; i < spacings.size(); ++i) {
+    if (regular(spacings[i])) alike[i]->kind = alike[i + 1]->kind = OutlierKind::recurring;
+  }
+}
 
-  const auto scaled = transform.apply(history.values);
-  const ArimaOrder order = pilot_order(scaled, arima_period(periods));
+double median(std::vector<double> values) {
+  std::erase_if(values, [](double value) { return std::isnan(value); });
+  if (values.empty()) return missing;
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
+/// A first guess at the gross spikes, by medians alone. A few of them would otherwise spread over their seasons in
+/// every year of the pilot's residuals, and hide there.
+std::vector<Effect> gross_spikes(std::span<const double> values, int period) {
+  const auto flat = View{seasonal_profiles(values, std::vector{1.0 * period}, {.robust = true})}.apply(values);
+  std::vector<double> excess(flat.size());
+  std::vector<double> sizes(flat.size());
+  for (std::ptrdiff_t t = 0, n = std::ssize(flat); t < n; ++t) {
+    const std::ptrdiff_t first = std::clamp<std::ptrdiff_t>(t - 8, 0, std::max<std::ptrdiff_t>(0, n - 17));
+    sizes[t] = std::abs(excess[t] = flat[t] - median({flat.begin() + first, flat.begin() + std::min(n, first + 17)}));
+  }
+  const double limit = 12 * median(sizes);
+  std::vector<Effect> spikes;
+  for (std::size_t t = 0; limit > 0 && t < flat.size() && spikes.size() < 12 + flat.size() / 20; ++t) {
+    if (sizes[t] > limit) spikes.push_back({.slot = t, .lasting = false, .size = excess[t]});
+  }
+  return spikes;
+}
+
+std::vector<Effect> effects_in(const History& history, std::span<const double> periods) {
+  const ArimaOrder order = pilot_order(history.values, arima_period(periods));
   const auto others = periods_beyond({periods.begin(), periods.end()}, arima_period(periods));
-  const auto z = View{seasonal_profiles(scaled, others, {.robust = true})}.apply(scaled);
+  const View view{others.empty() ? std::vector<SeasonalProfile>()
+                                 : seasonal_profiles(without_regressors(history), others, {.robust = true})};
+  const auto z = view.apply(history.values);
   // Outliers distort the model that they are found by, so it is fitted again without them.
   std::vector<Effect> effects;
+  if (order.period > 1 && history.regressors.empty()) effects = gross_spikes(z, order.period);
   for (int round = 0; round < 3 && (round == 0 || !effects.empty()); ++round) {
     const auto mended = without(z, effects);
     const History rest{mended, history.regressors};
-    effects = Detector(*fit_pilot(rest, order), rest, effects).run();
+    effects = find_effects(*fit_pilot(rest, order), rest, effects);
   }
+  if (!others.empty())
+    std::erase_if(effects,
+                  [&](const Effect& effect) { return !effect.lasting && !stands_out(history.values, effect); });
+  // Where the level often jumps it will again, and the intervals should say so.
+  if (std::ranges::count(effects, true, &Effect::lasting) > 3)
+    std::erase_if(effects, [](const Effect& effect) { return effect.lasting; });
+  return effects;
+}
 
-  std::ranges::sort(effects, {}, &Effect::slot);
+Cleaned clean_on(const History& history, std::span<const double> periods, const Transform& transform) {
+  Cleaned cleaned{{history.values.begin(), history.values.end()}};
+  const auto scaled = transform.apply(history.values);
+  auto effects = effects_in({scaled, history.regressors}, periods);
   for (const Effect& effect : effects) {
     cleaned.outliers.push_back({history.first + static_cast<std::int64_t>(effect.slot),
                                 effect.lasting ? OutlierKind::level_shift : OutlierKind::spike,
                                 history.values[effect.slot], transform.invert(scaled[effect.slot] - effect.size),
                                 effect.score});
   }
-  if (!effects.empty() && effects.back().slot + 1 == z.size() && !is_decimal_slip(cleaned.outliers.back(), transform)) {
+  for (const double sign : {-1, 1}) mark_recurring(cleaned.outliers, sign);
+  if (!effects.empty() && effects.back().slot + 1 == scaled.size() &&
+      cleaned.outliers.back().kind == OutlierKind::spike && !is_decimal_slip(cleaned.outliers.back(), transform)) {
     cleaned.outliers.back().kind = OutlierKind::undecided;
-    effects.pop_back();
+  }
+  for (std::size_t i = 0; i < effects.size(); ++i) {
+    const OutlierKind kind = cleaned.outliers[i].kind;
+    if (kind == OutlierKind::undecided || kind == OutlierKind::recurring) effects[i].size = 0;
   }
   const auto mended = without(scaled, effects);
-  for (std::size_t t = 0; t < z.size(); ++t) {
+  for (std::size_t t = 0; t < scaled.size(); ++t) {
     if (mended[t] != scaled[t]) cleaned.values[t] = transform.invert(mended[t]);
   }
   return cleaned;
+}
+
+/// -2 log-likelihood of the values as observed, if the cleaning on that scale is right, and a price for each effect.
+double cost_of(const Cleaned& cleaned, const History& history, std::span<const double> periods,
+               const Transform& transform) {
+  const ArimaOrder order = pilot_order(cleaned.values, arima_period(periods));
+  double cost = pilot_deviance({cleaned.values, history.regressors}, order, transform) +
+                20.0 * static_cast<double>(cleaned.outliers.size());
+  for (std::size_t t = order.start_up(); t < cleaned.values.size(); ++t) {
+    if (!std::isnan(cleaned.values[t]))
+      cost += 2 * (transform.log_slope(cleaned.values[t]) - transform.log_slope(history.values[t]));
+  }
+  return cost;
+}
+
+}  // namespace
+
+Cleaned clean_outliers(const History& history, std::span<const double> periods, const Transform& transform) {
+  const std::size_t n = count_present(history.values);
+  if (n < 8 + 2 * history.regressors.size() || std::cmp_greater(2 * std::ranges::count(history.values, 0.0), n)) {
+    return {{history.values.begin(), history.values.end()}};
+  }
+  Cleaned cleaned = clean_on(history, periods, transform);
+  const bool positive = std::ranges::none_of(history.values, [](double y) { return y <= 0; });
+  if (!positive || std::ranges::count(cleaned.outliers, OutlierKind::level_shift, &Outlier::kind) == 0) return cleaned;
+  // A shift may add to the level or multiply it, and it distorted the choice of the scale.
+  const Transform other = transform.lambda == 0 ? Transform{} : Transform{0.0};
+  Cleaned rival = clean_on(history, periods, other);
+  const auto usable = [](const Cleaned& result) {
+    return std::ranges::none_of(result.values, [](double y) { return y <= 0 || y > largest_value; });
+  };
+  if (!usable(rival)) return cleaned;
+  return !usable(cleaned) || cost_of(rival, history, periods, other) < cost_of(cleaned, history, periods, transform)
+             ? rival
+             : cleaned;
 }
 
 }  // namespace nonstat

@@ -80,6 +80,7 @@ Decision<ArimaOrder> choose_differences(const History& history, int period) {
     ++order.d;
   }
   order.constant = order.differences() < 2;
+  if (count_present(x) < 6 && order.d == 0) return {order, "No differences: too few values to tell."};
   reason += order.d == 0 ? fmt::format("No ordinary difference: the level is steady (KPSS {:.2f}, limit {}).", first,
                                        kpss_five_percent)
                          : fmt::format("{}: the level wanders (KPSS {:.2f} before and {:.2f} after, limit {}).",

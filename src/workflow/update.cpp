@@ -96,6 +96,7 @@ bool agree(const Prediction& a, const Prediction& b) {
 
 Forecaster update(Forecaster forecaster, const Series& rows, const UpdateOptions& options) {
   const auto places = places_of(forecaster, rows, options.skip_old_rows);
+  const auto seen = std::ssize(forecaster.values);
   forecaster.notices.clear();
   if (const auto old = std::ranges::count(places, nowhere); old > 0) {
     forecaster.notices.push_back(
@@ -112,6 +113,17 @@ Forecaster update(Forecaster forecaster, const Series& rows, const UpdateOptions
       throw InputError(
           fmt::format("the model has the regressor {}, and the new rows do not; add that column", regressor.name));
     }
+  }
+  const auto residuals = forecaster.residuals(forecaster.components.front());
+  const double limit =
+      5 * std::sqrt(forecaster.lead().summary().sigma2 * forecaster.components.front().variance_factor);
+  const auto odd = std::find_if(residuals.begin() + seen, residuals.end(),
+                                [&](double e) { return limit > 0 && std::abs(e) > limit; });
+  if (odd != residuals.end()) {
+    forecaster.notices.push_back(
+        fmt::format("The value at {} is over five standard errors from its forecast; fit again, so that "
+                    "an outlier or a level shift is allowed for.",
+                    forecaster.calendar.label(forecaster.first + (odd - residuals.begin()))));
   }
   return forecaster;
 }

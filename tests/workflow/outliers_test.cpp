@@ -71,6 +71,37 @@ TEST(Outliers, AreNotMadeUpByALongSeasonOnAWanderingLevel) {
   }
 }
 
+TEST(Outliers, AnEpisodeIsSetAsideWhole) {
+  Series series{.values = load_series("air_passengers")};
+  const double expected = next_year(fit(series, monthly));
+  for (std::size_t t = 110; const double share : {0.6, 0.1, 0.3, 0.6}) series.values[t++] *= share;
+  const Forecaster forecaster = fit(series, monthly);
+  EXPECT_EQ(std::ranges::count(forecaster.outliers, OutlierKind::spike, &Outlier::kind), 4);
+  EXPECT_NEAR(next_year(forecaster) / expected, 1, 0.02);
+}
+
+TEST(Outliers, AShiftScalesAMultiplicativeSeason) {
+  Series series{.values = load_series("air_passengers")};
+  const double expected = forecast(fit(series, monthly), {.horizon = 7}).steps.point.back();
+  for (std::size_t t = 140; t < 144; ++t) series.values[t] *= 0.3;
+  EXPECT_NEAR(forecast(fit(series, monthly), {.horizon = 7}).steps.point.back() / expected, 0.3, 0.02);
+}
+
+TEST(Outliers, RecurringSpikesAndFrequentJumpsAreTheData) {
+  auto paydays = Random(5).normals(300);
+  for (std::size_t t = 10; t < 300; t += 30 + t % 2) paydays[t] += 20;
+  EXPECT_EQ(clean_outliers({paydays}, {}, {}).values, paydays);
+  std::vector<double> rate(120);
+  for (std::size_t t = 0; t < 120; ++t) rate[t] = 1 + 0.25 * std::fmod(3 * std::floor(static_cast<double>(t) / 17), 7);
+  EXPECT_EQ(clean_outliers({rate}, {}, {}).values, rate);
+}
+
+TEST(Outliers, ASeriesThatHasStoppedStaysNearZero) {
+  Series series{.values = load_series("air_passengers")};
+  std::fill(series.values.begin() + 134, series.values.end(), 0.0);
+  EXPECT_LT(std::ranges::max(forecast(fit(series, monthly)).steps.point), 40);
+}
+
 TEST(Outliers, AreSeldomFoundInCleanSeries) {
   Random random(2);
   int alarms = 0;

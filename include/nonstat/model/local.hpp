@@ -84,6 +84,7 @@ struct LocalOptions {
   std::optional<std::vector<Variation>> vary = std::nullopt;
   /// Forecasts follow the curves on, for as long as they stay valid and at most to u = 2, in place of holding them.
   bool extend = false;
+  int most_trials = 1000;  ///< The search stops after so many models.
 };
 
 /// Fits a locally stationary ARMA or ARFIMA model by its likelihood, from block-Whittle starts, in O(n log² n).

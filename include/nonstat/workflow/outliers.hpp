@@ -11,6 +11,7 @@ enum class OutlierKind {
   spike,        ///< One value is off. It is replaced by what its neighbours imply.
   level_shift,  ///< All values from here on are off. The earlier ones are moved to the new level.
   undecided,    ///< The last value is off, which may be either. It is left as it is.
+  recurring,    ///< One of several spikes at a regular spacing, which will come again. It is left as it is.
 };
 
 struct Outlier {

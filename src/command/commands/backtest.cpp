@@ -27,7 +27,7 @@ std::string overall(std::span<const std::optional<Backtest>> results) {
     naive += result->baseline_scores.mase;
     ++scored;
   }
-  const std::string counts = fmt::format("{} origins, of which {} failed.", origins, failures);
+  std::string counts = fmt::format("{} origins, of which {} failed.", origins, failures);
   if (scored == 0) return counts;
   return fmt::format("{} MASE is {:.3f}, and {:.3f} for seasonal naive{}.", counts, own / scored, naive / scored,
                      results.size() > 1 ? fmt::format(", on average over {} series", scored) : "");

@@ -113,7 +113,7 @@ void run_simulate(Run& run) {
   const auto named = arguments.choice<bool>("method", {{"arima", false}, {"arfima", true}, {"local", true}});
   if (local && named == false) throw UsageError("--d, --curves and --constant-variance need --method arfima or local");
   if (named.value_or(local)) return emit_local(run);
-  const ArimaProcess process = process_of(arguments);
+  ArimaProcess process = process_of(arguments);
   if (arguments.has("innovations")) return emit_filtered<ArimaProcess>(run, [&](std::size_t) { return process; });
   require_stationary(process.arma);
   emit_paths(run, [&](std::size_t length, Random& random) { return simulate(process, length, random); });

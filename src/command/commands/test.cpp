@@ -5,6 +5,7 @@
 #include "command/descriptions.hpp"
 #include "command/diagnosis.hpp"
 #include "command/each_series.hpp"
+#include "nonstat/describe/seasonality.hpp"
 #include "nonstat/numeric/error.hpp"
 
 namespace nonstat {
@@ -65,7 +66,16 @@ Document one_unit_root_test(const Arguments& arguments, const Series& series) {
 
 Document verdict(const Arguments& arguments, const Series& series) {
   const auto result = judge_unit_root(series.values, {trend_of(arguments), arguments.integer("lags", 0, most_lags)});
-  return {.fields = test_fields(result, series.calendar)};
+  Document document{.fields = test_fields(result, series.calendar)};
+  for (const int period : seasonal_lags(arguments, series.calendar)) {
+    if (seasonal_strength(series.values, period) < 0.64) continue;
+    document.notices.push_back(
+        fmt::format("The series has a strong season of {} steps, which these tests do not remove and which "
+                    "weakens them; analyze tests it with the season taken out.",
+                    period));
+    break;
+  }
+  return document;
 }
 
 struct NamedTest {

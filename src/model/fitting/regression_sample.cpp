@@ -117,8 +117,9 @@ void RegressionSample::add_term(std::vector<double> term, double size, const std
   const double after = root_mean_square(term);
   if (after <= rounding * size || after <= 1e-11 * before) {
     notices_.push_back(fmt::format("The regressor {} was dropped: {}.", name,
-                                   most - least <= rounding * size ? "it is constant, or the differences make it so"
-                                                                   : "it is a combination of the terms before it"));
+                                   most - least <= rounding * size
+                                       ? "it is constant over the past, or the differences make it so"
+                                       : "it is a combination of the terms before it"));
     return;
   }
   scale(term, 1 / after);
@@ -189,7 +190,9 @@ FitSummary summary_of(std::string model, const RegressionSample& sample, const O
                      .correlation_parameters = own_parameters,
                      .converged = optimum.converged,
                      .notices = sample.notices()};
-  if (!summary.converged) summary.notices.push_back(fmt::format("The fit of {} did not converge.", summary.model));
+  if (!summary.converged)
+    summary.notices.push_back(
+        fmt::format("The fit of {} did not converge, so its estimates are rough; try a smaller model.", summary.model));
   return summary;
 }
 

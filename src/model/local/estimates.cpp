@@ -100,7 +100,7 @@ CurveEstimate estimate_by_filter(const FilterSurface& surface, Point start) {
   const int k = surface.own_parameters();
   const auto m = static_cast<int>(surface.sample().terms().size());
   start.resize(k + m);
-  CurveEstimate estimate{maximise(surface, start, {.tolerance = 1e-6})};
+  CurveEstimate estimate{maximise(surface, start, {.tolerance = 1e-6, .most_passes = 50})};
   if (!std::isfinite(estimate.optimum.score.deviance)) {
     throw InputError(fmt::format("{} breaks down on this series; use --method arima", surface.shape().name()));
   }
@@ -131,16 +131,17 @@ std::shared_ptr<const LocalModel> local_model(const CurveSurface& surface, const
   for (int knot = 0; knot <= track_intervals; ++knot) {
     const double u = static_cast<double>(knot) / track_intervals;
     summary.sigma2 += std::pow(process.sigma.at(u), 2) / (track_intervals + 1);
-    if (process.d) memory = std::max(memory, std::abs(process.d->at(u)));
+    if (process.d && std::abs(process.d->at(u)) > std::abs(memory)) memory = process.d->at(u);
   }
-  if (memory > largest_memory - 0.005) {
-    summary.notices.emplace_back(
-        "d is at its bound of ±0.5, where its standard error means little; try another number of whole differences.");
+  if (std::abs(memory) > largest_memory - 0.005) {
+    summary.notices.push_back(
+        fmt::format("d is at its bound of {}, where its standard error means little; try one whole difference {}.",
+                    memory > 0 ? 0.5 : -0.5, memory > 0 ? "more" : "fewer"));
   }
 
   const Matrix covariance = control_covariance(surface, estimate, process.sigma);
   if (std::isnan(covariance(0, 0)))
-    summary.notices.emplace_back("The likelihood has no peak here, so the curves have no standard errors.");
+    summary.notices.emplace_back("The likelihood has no peak here, so the coefficients have no standard errors.");
   const auto names = process.curve_names();
   for (std::size_t i = 0, first = 0; const Curve* curve : process.curves()) {
     if (curve != &process.sigma || !curve->constant()) {

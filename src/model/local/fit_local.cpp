@@ -50,7 +50,8 @@ std::shared_ptr<const LocalModel> fit_local(const History& history, const LocalO
   const Freedom freedom{.orders = !options.order,
                         .memory = !options.vary && order.p + order.q == 0,
                         .curves = !options.vary,
-                        .fixed = options.vary.value_or(std::vector<Variation>())};
+                        .fixed = options.vary.value_or(std::vector<Variation>()),
+                        .most_trials = options.most_trials};
   apply_variations(shape, freedom.fixed, freedom.orders);
 
   RegressionSample sample(history, frame);

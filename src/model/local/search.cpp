@@ -101,7 +101,7 @@ const ShapeSearch::Trial* ShapeSearch::fit(const LocalProcess& shape, const Tria
   const std::string name = shape.name();
   const auto known = std::ranges::find(trials_, name, [](const Trial& trial) { return trial.process.name(); });
   if (known != trials_.end()) return &*known;
-  if (!bears(sample_, shape)) return nullptr;
+  if (!bears(sample_, shape) || (near != nullptr && std::ssize(trials_) >= freedom_.most_trials)) return nullptr;
 
   std::unique_ptr<CurveSurface> surface;
   if (by_whittle_) {

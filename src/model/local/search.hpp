@@ -16,6 +16,7 @@ struct Freedom {
   bool curves = true;
   /// The forms that are fixed. A name "ar" or "ma" also covers terms that the search adds.
   std::vector<Variation> fixed;
+  int most_trials = 1000;
 };
 
 /// Gives the shape's curves their fixed forms, and adds the terms that those name if `may_add`.

@@ -1,0 +1,14 @@
+#pragma once
+#include "nonstat/workflow/forecaster.hpp"
+
+/// What the combined forecast does about events that no ARIMA model foresees.
+namespace nonstat {
+
+/// Mends the outliers and level shifts in the forecaster's values, and names them in notices.
+void mend_outliers(Forecaster& forecaster, const Transform& transform);
+
+/// Adds a random walk to the mixture where the end of the series may be a new state of affairs: after an odd last
+/// value, or after more zeros in a row than ever before.
+void hedge_the_ending(Forecaster& forecaster);
+
+}  // namespace nonstat
