@@ -45,7 +45,7 @@ def library_seconds(method: str, frame: pd.DataFrame) -> float:
 
 def panels() -> None:
     rows = []
-    for method, count in (("combined", 300), ("arima", 300), ("fixed", 5000)):
+    for method, count in (("combined", 300), ("arima", 2000), ("fixed", 5000)):
         frame = monthly_panel(count, 120)
         library = library_seconds(method, frame)
         run = partial(nonstat.forecast, horizon=12, threads=1, **METHODS[method])

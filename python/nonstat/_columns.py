@@ -11,6 +11,7 @@ import numpy as np
 Kind = Literal["numpy", "pandas", "polars", "arrow"]
 Column = tuple[Any, ...]
 
+ARRAYS = np.ndarray, list, tuple, range
 NO_OFFSETS = np.empty(0, np.int32)
 
 
@@ -38,7 +39,7 @@ def is_from(data: object, package: str, *classes: str) -> bool:
 
 
 def read_source(data: Any, id_column: str | None = None) -> Source:
-    if isinstance(data, np.ndarray | list | tuple | range):
+    if isinstance(data, ARRAYS):
         return _from_array(np.asanyarray(data))
     if isinstance(data, Mapping):
         return _from_arrays({str(name): np.asanyarray(values) for name, values in data.items()}, id_column)

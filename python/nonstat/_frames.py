@@ -23,7 +23,7 @@ class Style:
 
     def frame(self, columns: list[Column]) -> Any:
         if self.kind == "numpy":
-            return _structured({name: _array(form, cells) for name, form, cells in columns})
+            return _structured(columns)
         import narwhals as nw
 
         backend: Any = "pyarrow" if self.kind == "arrow" else self.kind
@@ -32,7 +32,9 @@ class Style:
             return nw.from_dict(series, backend=backend).to_native()
         import pandas as pd
 
-        frame = pd.DataFrame({name: each.to_native().reset_index(drop=True) for name, each in series.items()})
+        frame = pd.DataFrame(
+            {name: each.to_native().reset_index(drop=True) for name, each in series.items()}, copy=False
+        )
         if self.period is not None:
             for name in (name for name, form, _ in columns if form == "wall"):
                 frame[name] = frame[name].dt.to_period(self.period)
@@ -59,9 +61,9 @@ class Style:
 
         if self.ids is not None:
             ids = nw.from_native(self.ids, series_only=True)
-            places = {str(cell).strip(): place for place, cell in enumerate(ids.to_list())}
-            if all(name.strip() in places for name in names):
-                return ids[[places[name.strip()] for name in names]]
+            places = dict(zip(map(str, ids.to_list()), range(len(ids)), strict=True))
+            if places.keys() >= set(names):
+                return ids[np.fromiter(map(places.__getitem__, names), np.int64, len(names))]
         return nw.new_series("unique_id", names, backend=backend)
 
     def _dates(self, series: Any, form: str) -> Any:
@@ -102,16 +104,18 @@ def _array(form: str, cells: Any) -> Any:
         return np.array(cells[0]).repeat(cells[1])
     if form != "plain":
         return cells.view("datetime64[us]")
-    if not isinstance(cells, list):
-        return cells
     cells = _uniform(cells)
     gap = "" if any(isinstance(cell, str) for cell in cells) else np.nan
     return np.array([gap if cell is None else cell for cell in cells])
 
 
-def _structured(arrays: dict[str, Any]) -> Any:
-    rows = len(next(iter(arrays.values()), ()))
-    table = np.empty(rows, [(name, array.dtype) for name, array in arrays.items()])
-    for name, array in arrays.items():
+def _structured(columns: list[Column]) -> Any:
+    arrays, fields = [], []
+    for name, form, cells in columns:
+        array = cells if form == "plain" and type(cells) is not list else _array(form, cells)
+        arrays.append(array)
+        fields.append((name, array.dtype))
+    table = np.empty(len(arrays[0]) if arrays else 0, fields)
+    for (name, _), array in zip(fields, arrays, strict=True):
         table[name] = array
     return table

@@ -81,8 +81,8 @@ class Result(Mapping[str, Any]):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        if name in self._items:
-            return self._items[name]
+        if name in (items := self._items):
+            return items[name]
         if self._count > 1:
             raise AttributeError(f"the result holds {self._count} series; use result.table or result[id][{name!r}]")
         raise AttributeError(f"the result has no {name!r}; it has {', '.join(self._items)}")

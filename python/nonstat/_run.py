@@ -12,7 +12,7 @@ from typing import Any, get_args
 import numpy as np
 
 from nonstat import _core
-from nonstat._columns import Kind, Source, is_from, read_source
+from nonstat._columns import Column, Kind, Source, is_from, read_source
 from nonstat._frames import Style, style_of
 from nonstat._model import Model
 from nonstat._progress import Watch, interruptibly
@@ -45,12 +45,13 @@ def description(command: str) -> Description:
 
 
 def option_text(value: Any) -> str:
-    if isinstance(value, str):
-        return value
-    if isinstance(value, bool | np.bool_):
-        return "yes" if value else "no"
-    if isinstance(value, int):
+    kind = type(value)
+    if kind is int or kind is float or isinstance(value, str):
         return str(value)
+    if kind is tuple or kind is list:
+        return ",".join(map(option_text, value))
+    if kind is bool or kind is np.bool_:
+        return "yes" if value else "no"
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
     if isinstance(value, dict):
@@ -58,43 +59,47 @@ def option_text(value: Any) -> str:
     if hasattr(value, "isoformat"):
         return value.isoformat()
     if np.iterable(value):
-        return ",".join(map(option_text, value))
+        return option_text(list(value))
     return str(value)
 
 
 class Call:
     """A command's options as the engine takes them."""
 
-    __slots__ = ("command", "model", "options", "path", "sources")
+    __slots__ = ("command", "model", "options", "path", "sources", "tables")
 
     def __init__(self, command: str, keywords: dict[str, Any]) -> None:
         self.command = command
         self.options: dict[str, str] = {}
         self.sources: dict[str, Source] = {}
+        self.tables: dict[str, list[Column]] = {}
         self.model: Model | None = None
         self.path: str | None = None
         known = description(command).options
         for keyword, value in keywords.items():
             if keyword not in known:
                 raise TypeError(f"{command}() got an unexpected keyword argument {keyword!r}")
-            self._set(*known[keyword], value)
+            name, takes = known[keyword]
+            if not takes:
+                if value:
+                    self.options[name] = ""
+            elif name == "from" and isinstance(value, Model):
+                self.options[name], self.model = "the model", value
+            elif "FILE" in takes and not isinstance(value, str | os.PathLike):
+                self.options[name] = "the frame"
+                self._add(name, read_source(value))
+            else:
+                self.options[name] = option_text(value)
 
-    def _set(self, name: str, takes: str, value: Any) -> None:
-        if not takes:
-            if value:
-                self.options[name] = ""
-        elif name == "from" and isinstance(value, Model):
-            self.options[name], self.model = "the model", value
-        elif takes.endswith("FILE") and not isinstance(value, str | os.PathLike):
-            self.options[name], self.sources[name] = "the frame", read_source(value)
-        else:
-            self.options[name] = option_text(value)
+    def _add(self, option: str, source: Source) -> None:
+        self.sources[option], self.tables[option] = source, source.columns
 
     def read(self, data: Any) -> None:
-        if isinstance(data, str | os.PathLike):
+        if type(data) is not np.ndarray and isinstance(data, str | os.PathLike):
             self.path = os.fsdecode(data)
             return
-        source = self.sources[""] = read_source(data, self.options.get("id"))
+        source = read_source(data, self.options.get("id"))
+        self._add("", source)
         if source.bare and description(self.command).input == "series" and "time" not in self.options:
             self.options["time"] = "none"
             if len(source.columns) > 1 and not {"value", "id", "regressors"} & self.options.keys():
@@ -108,6 +113,8 @@ class Call:
             return self.model._style
         if source is None:
             return Style(kind or _default_kind(), zone=self.options.get("time-zone"))
+        if source.bare:
+            return Style(kind or source.kind)
         style = style_of(source, kind or source.kind, self.options)
         labelled = self.sources.get("project", source)
         if description(self.command).input == "table" and style.kind == labelled.kind:
@@ -115,10 +122,9 @@ class Call:
         return style
 
     def run(self, keep: _core.Keep, progress: Any) -> _core.Outcome:
-        tables = {option: source.columns for option, source in self.sources.items()}
         models = None if self.model is None else self.model._models
         watch = Watch(progress)
-        arguments = self.command, self.options, tables, self.path, models, keep, watch.tick
+        arguments = self.command, self.options, self.tables, self.path, models, keep, watch.tick
         main = self.sources.get("")
         try:
             if main is not None and main.rows * len(main.columns) < LONG_INPUT:
@@ -185,9 +191,9 @@ def run(command: str, given: dict[str, Any]) -> Any:
         if value is not None:
             keywords[keyword] = value
     data = keywords.pop("data", None)
-    if isinstance(data, Model):
-        keywords["from_"], data = data, None
-    elif type(data) is not np.ndarray:
+    if type(data) is not np.ndarray:
+        if isinstance(data, Model):
+            keywords["from_"], data = data, None
         if is_from(data, "dask.dataframe", "DataFrame") or is_from(data, "pyspark.sql", "DataFrame"):
             from nonstat._engines import run_on_engine
 
