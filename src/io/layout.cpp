@@ -153,7 +153,10 @@ class Survey {
     // Steps across, or columns that are only numbered: 0, 1, 2, ... or 1, 2, 3, ... after a label.
     const std::size_t first = *anchor_ + (rows_[i][*anchor_].empty() ? 1 : 0);
     const std::size_t origin = rows_[i][first] == "0" ? 0 : 1;
-    bool numbered = first > 0 && cells.size() >= first + (cells[0].empty() ? 1 : 3) && i == next_content(0);
+    // Without a label, as pandas writes an array, they must count from 0 above a row of fractions.
+    const auto is_fraction = [](const std::string& cell) { return cell.find('.') != std::string::npos; };
+    const bool bare = origin == 0 && i + 1 < rows_.size() && std::ranges::all_of(rows_[i + 1].cells, is_fraction);
+    bool numbered = (first > 0 || bare) && cells.size() >= first + (cells[0].empty() ? 1 : 3) && i == next_content(0);
     for (std::size_t j = first; numbered && j < cells.size(); ++j)
       numbered = cells[j] == std::to_string(j - first + origin);
     return numbered;

@@ -56,5 +56,13 @@ TEST(CovarianceCommand, ReadsAMatrix) {
   EXPECT_THAT(refused.err, HasSubstr("indefinite"));
 }
 
+TEST(EofCommand, TakesColumnNumbersForAHeader) {
+  const std::string rows = "1.5,2.5,3.1\n1.1,2.2,3.3\n0.4,2.9,3.6\n1.9,2.1,2.2\n";
+  const auto scores = [](const std::string& table) {
+    return run_nonstat("eof - --modes 1 --table scores", table).numbers("mode_1");
+  };
+  EXPECT_EQ(scores("0,1,2\n" + rows), scores("a,b,c\n" + rows));
+}
+
 }  // namespace
 }  // namespace nonstat::testing
