@@ -45,7 +45,7 @@ def library_seconds(method: str, frame: pd.DataFrame) -> float:
 
 def panels() -> None:
     rows = []
-    for method, count in (("combined", 300), ("arima", 2000), ("fixed", 5000)):
+    for method, count in (("combined", 200), ("arima", 1000), ("fixed", 5000)):
         frame = monthly_panel(count, 120)
         library = library_seconds(method, frame)
         run = partial(nonstat.forecast, horizon=12, threads=1, **METHODS[method])
@@ -55,7 +55,7 @@ def panels() -> None:
 
 
 def micros(call: Callable[[], object]) -> float:
-    return min(timeit.repeat(call, timer=process_time, number=500, repeat=7)) / 500 * 1e6
+    return min(timeit.repeat(call, timer=process_time, number=50, repeat=100)) / 50 * 1e6
 
 
 def small_calls() -> None:
@@ -67,8 +67,8 @@ def small_calls() -> None:
     print_table(["100 values in an array", "Python, µs", "Library, µs", "Added, µs"], rows)
 
 
-def import_milliseconds(before: str) -> float:
-    script = f"import time; {before}; t = time.process_time(); import nonstat; print(time.process_time() - t)"
+def milliseconds(statement: str) -> float:
+    script = f"import time; start = time.process_time(); {statement}; print(time.process_time() - start)"
     return 1000 * min(float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(5))
 
 
@@ -76,5 +76,5 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore", nonstat.NonstatWarning)
     panels()
     small_calls()
-    imports = [["With NumPy", import_milliseconds("pass")], ["After NumPy", import_milliseconds("import numpy")]]
-    print_table(["import nonstat", "ms"], imports)
+    statements = ("import nonstat", "from nonstat import forecast", "import numpy")
+    print_table(["Statement", "ms"], [[f"`{statement}`", milliseconds(statement)] for statement in statements])

@@ -4,6 +4,7 @@ import argparse
 import resource
 import tempfile
 import time
+import warnings
 from pathlib import Path
 
 from harness import print_table
@@ -30,6 +31,8 @@ def measure(folder: Path, workers: int, method: str) -> list[object]:
     scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": scheduler}
     with LocalCluster(n_workers=workers, threads_per_worker=1, **local) as cluster, Client(cluster) as client:
+        warnings.simplefilter("ignore", nonstat.NonstatWarning)
+        client.run(warnings.simplefilter, "ignore", nonstat.NonstatWarning)
         start, own, before = time.perf_counter(), time.process_time(), sum(client.run(cpu_seconds).values())
         result = nonstat.forecast(dd.read_parquet(folder / "panel"), horizon=12, method=method)
         result.to_parquet(folder / f"forecasts{workers}", write_index=False)
