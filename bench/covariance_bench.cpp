@@ -98,7 +98,7 @@ BENCHMARK(coverage)
     ->ArgNames({"flicker", "n"})
     ->Args({1, 500})
     ->Args({0, 500})
-    ->Iterations(300)
+    ->Iterations(1000)
     ->Unit(benchmark::kMillisecond);
 
 }  // namespace

@@ -38,7 +38,8 @@ std::vector<Option> record_option_list() {
            "Periods of sinusoids, in years for dates, else in the unit of the times. Default: the season's"},
           {"steps", "T[,T]", "Times from which the level is offset"},
           {"sigma", "COLUMN", "The standard deviation of each value's noise"},
-          {"epochs", "T[,T]|none", "Times at which the level of the white noise changes. Default: found from the data"},
+          {"epochs", "T[,T]|none",
+           "Times at which the level of the white noise changes. Default: found, if no model is named"},
           {"drift", "none|0|1|2", "The degree of the polynomial in time. Default: 1"}};
 }
 

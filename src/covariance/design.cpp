@@ -162,10 +162,9 @@ Design design_drift(std::span<const double> times, std::span<const double> value
   }
   const auto observed = Sites{times, values}.observed();
   for (auto harmonics = choose_harmonics(times, values, options.seasons, step);; harmonics.pop_back()) {
-    Design design = build(times, values, options, degree, step, harmonics);
-    const RecordOptions plain;
-    if (harmonics.empty() || well_determined(build(times, values, plain, 0, step, harmonics).columns, observed))
-      return design;
+    if (harmonics.empty() || well_determined(build(times, values, {}, 0, step, harmonics).columns, observed)) {
+      return build(times, values, options, degree, step, harmonics);
+    }
   }
 }
 

@@ -119,12 +119,13 @@ Drift::Drift(const Gram& gram, std::size_t observations) : schur(schur_factor(gr
                 static_cast<double>(observations - p)};
 }
 
-Estimate estimate_covariance(const Covariance& covariance, const Search& search, const LikelihoodOf& of) {
+Estimate estimate_covariance(const Covariance& covariance, const Search& search, const LikelihoodOf& of,
+                             const LikelihoodOf& whole) {
   Parameters parameters(covariance, search);
   double scale = 1, degrees = 1;
-  const auto objective = [&](std::span<const double> x) -> double {
+  const auto scaled_deviance = [&](const LikelihoodOf& likelihood, std::span<const double> x) -> double {
     try {
-      const Likelihood found = of(parameters.at(x), x.last(search.further.size()));
+      const Likelihood found = likelihood(parameters.at(x), x.last(search.further.size()));
       if (parameters.profiled) scale = found.quadratic / found.degrees;
       degrees = std::max(found.degrees, 1.0);
       return found.quadratic >= 0 ? found.deviance(scale) / std::sqrt(degrees) : INFINITY;
@@ -132,6 +133,7 @@ Estimate estimate_covariance(const Covariance& covariance, const Search& search,
       return INFINITY;
     }
   };
+  const auto objective = [&](std::span<const double> x) { return scaled_deviance(of, x); };
   std::vector<double> start = parameters.start(0.5, 1);
   double least = INFINITY;
   for (const double reach : parameters.has_shapes() ? std::vector{0.15, 0.5, 0.8} : std::vector{0.5}) {
@@ -143,7 +145,7 @@ Estimate estimate_covariance(const Covariance& covariance, const Search& search,
     }
   }
   const Minimum best = minimise(objective, start, parameters.options);
-  const double deviance = objective(best.x) * std::sqrt(degrees);
+  const double last = scaled_deviance(whole ? whole : of, best.x), deviance = last * std::sqrt(degrees);
   return {parameters.at(best.x).scaled(scale),
           {best.x.end() - search.further.size(), best.x.end()},
           std::isfinite(deviance) ? deviance : INFINITY,

@@ -47,7 +47,9 @@ struct Estimate {
 };
 
 /// Sets what `covariance` leaves unset, by restricted likelihood. The data should have a variance near 1.
-[[nodiscard]] Estimate estimate_covariance(const Covariance& covariance, const Search& search, const LikelihoodOf& of);
+/// If `of` is the likelihood of a sample, `whole` gives the final scale and deviance.
+[[nodiscard]] Estimate estimate_covariance(const Covariance& covariance, const Search& search, const LikelihoodOf& of,
+                                           const LikelihoodOf& whole = nullptr);
 
 /// Data less their ordinary least-squares drift, in units of their root mean square.
 struct Standardised {

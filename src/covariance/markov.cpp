@@ -3,6 +3,7 @@
 #include <cmath>
 #include <memory>
 #include <numbers>
+#include <numeric>
 #include <utility>
 
 #include "covariance/kernel.hpp"
@@ -118,6 +119,15 @@ std::vector<Block> blocks_of(const Covariance& covariance, const Sites& sites) {
   return blocks;
 }
 
+/// Intervals that differ only by the rounding of the times count as one.
+bool same_interval(double h, double other) { return std::abs(h - other) <= 1e-10 * h; }
+
+/// Keeps a running product, and moves it into the log determinant before it can overflow.
+void multiply(double& determinant, double factor, Gram& gram) {
+  determinant *= factor;
+  if (determinant < 1e-100 || determinant > 1e100) gram.log_determinant += std::log(std::exchange(determinant, 1));
+}
+
 /// Multiplies `count` rows of a block's size, with the given strides, by its transition or the transpose.
 template <int Size, bool Back>
 [[gnu::always_inline]] inline void move(const Square& t, double* x, int entry_stride, int stride, int count) {
@@ -181,11 +191,11 @@ class Filter {
     if (size(block) == 3) move<3, Back>(block.transition, x, entry_stride, stride, count);
   }
 
-  /// Crosses the interval before site t. Intervals that differ only by the rounding of the times count as one.
+  /// Crosses the interval before site t.
   template <bool Back, bool Covariances>
   [[gnu::always_inline]] void cross(double* state, std::size_t t, double& spanned) {
     const double h = sites_.times[t] - sites_.times[t - 1];
-    if (!(std::abs(h - spanned) <= 1e-10 * h)) {
+    if (!same_interval(h, spanned)) {
       for (Block& block : blocks()) block.span(h, !Back);
       spanned = h;
     }
@@ -241,9 +251,7 @@ class Filter {
         out.whitened(t, j) = -weighted * std::sqrt(total);
       }
       if (causal && !out.variances.empty()) out.variances[t] = prior * sites_.noise[t] * precision;
-      determinant *= total;
-      if (determinant < 1e-100 || determinant > 1e100)
-        out.gram.log_determinant += std::log(std::exchange(determinant, 1));
+      multiply(determinant, total, out.gram);
     }
     out.gram.log_determinant += std::log(determinant);
   }
@@ -292,9 +300,68 @@ class Filter {
   std::unique_ptr<double[]> gains_;  ///< P z at every site.
 };
 
+/// The Gram matrix when every block has one entry, as for a power law. The transition is then diagonal, so that the
+/// update, the move to the next site and its prediction are one pass over the state. Rows are as in Filter.
+template <class V>
+Gram diagonal_gram(std::vector<Block>& blocks, const Sites& sites, const Matrix& x) {
+  constexpr std::size_t lanes = width_of<V>, batch = 32;
+  const std::size_t n = x.rows(), m = blocks.size(), p = x.columns(), vectors = (m + p + lanes - 1) / lanes;
+  Arena arena;
+  const auto rows = [&](std::size_t count) { return arena.zeros<V>(count * vectors); };
+  const auto entries = [&](V* matrix, std::size_t i) { return scalars(matrix + i * vectors); };
+  V *state = rows(m), *noise = rows(m), *data = rows(batch), *products = rows(p);
+  V *decay = rows(1), *row = rows(1), *next = rows(1);
+  std::fill_n(scalars(decay), m + p, 1.0);
+  for (std::size_t i = 0; i < m; ++i) entries(state, i)[i] = scalars(row)[i] = blocks[i].start(sites.step)[0][0];
+  Gram gram{Matrix(p, p)};
+  double spanned = -1, determinant = 1;
+  for (std::size_t t = 0; t < n; ++t, std::swap(row, next)) {
+    for (std::size_t j = 0; t % batch == 0 && j < p; ++j) {
+      for (std::size_t k = 0; k < std::min(batch, n - t); ++k) entries(data, k)[m + j] = x(t + k, j);
+    }
+    const double h = t + 1 < n ? sites.times[t + 1] - sites.times[t] : 0;
+    if (!same_interval(h, spanned)) {
+      for (std::size_t i = 0; i < m; ++i) {
+        blocks[i].span(spanned = h, true);
+        scalars(decay)[i] = blocks[i].transition[0][0];
+        entries(noise, i)[i] = blocks[i].noise[0][0];
+      }
+    }
+    double precision = 0;
+    if (!std::isnan(sites.noise[t])) {
+      const double total = std::accumulate(scalars(row), scalars(row) + m, sites.noise[t]);
+      if (!(total > 0)) throw NotPositive();
+      precision = 1 / total;
+      multiply(determinant, total, gram);
+      for (std::size_t c = m / lanes; c < vectors; ++c) row[c] -= data[t % batch * vectors + c];
+    }
+    for (std::size_t c = 0; c < vectors; ++c) {
+      const V own = row[c], own_decay = decay[c];
+      V sum{};
+      for (std::size_t i = 0, at = c; i < m; ++i, at += vectors) {
+        state[at] = (state[at] - scalars(row)[i] * own * precision) * (scalars(decay)[i] * own_decay) + noise[at];
+        sum += state[at];
+      }
+      next[c] = sum;
+      for (std::size_t j = 0; c >= m / lanes && j < p; ++j) {
+        products[j * vectors + c] += scalars(row)[m + j] * own * precision;
+      }
+    }
+  }
+  for (std::size_t j = 0; j < p; ++j) std::copy_n(entries(products, j) + m, p, gram.products.column(j).begin());
+  gram.log_determinant += std::log(determinant);
+  return gram;
+}
+
 Conditional solve(const Covariance& covariance, const Sites& sites, const Matrix& x, std::optional<Wanted> wanted) {
   const FlushDenormals flush;
   auto blocks = blocks_of(covariance, sites);
+  if (!wanted && std::ranges::all_of(blocks, [](const Block& block) { return block.size == 1; })) {
+    Conditional out;
+    run_on_lanes(static_cast<int>(blocks.size() + x.columns()),
+                 [&]<class V>() { out.gram = diagonal_gram<V>(blocks, sites, x); });
+    return out;
+  }
   const int single = blocks.size() == 1 ? blocks[0].size : 0;
   if (single == 1) return Filter<1, 0>(std::move(blocks), sites, x).run(wanted);
   if (single == 2 && x.columns() == 1) return Filter<2, 1>(std::move(blocks), sites, x).run(wanted);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "covariance/kernel.hpp"
 #include "nonstat/series/deviations.hpp"
@@ -49,6 +50,43 @@ double usual_step(std::span<const double> times, std::span<const double> values)
   return std::abs(span / step - steps) < 0.01 ? span / steps : step;
 }
 
+/// Part of a long record, on which to search for parameters: runs of sites, which show the short scales, spread over
+/// the whole, which shows the long ones. Its likelihood is exact, being that of a record with gaps.
+struct Sample {
+  /// Nothing if the record is short, or if the runs cannot determine the drift. A run begins at each of `changes`.
+  static std::optional<Sample> of(const Sites& sites, const Matrix& x, std::span<const std::size_t> changes) {
+    constexpr std::size_t runs = 64, length = 256;
+    if (x.rows() <= 2 * runs * length) return std::nullopt;
+    const auto observed = sites.observed();
+    if (observed.size() <= 2 * runs * length) return std::nullopt;
+    std::vector<std::size_t> starts{0, observed.size() - length};
+    for (const std::size_t i : changes) starts.push_back(std::ranges::lower_bound(observed, i) - observed.begin());
+    // Offsets by the golden ratio keep the runs from falling in step with a season.
+    for (std::size_t k = 0; k < runs; ++k) {
+      starts.push_back(static_cast<std::size_t>((k + std::fmod(k * std::numbers::phi, 1)) * observed.size() / runs));
+    }
+    std::ranges::sort(starts);
+    Sample sample;
+    std::size_t i = 0;
+    for (const std::size_t start : starts) {
+      for (i = std::max(i, start); i < std::min(start + length, observed.size()); ++i)
+        sample.rows.push_back(observed[i]);
+    }
+    sample.x = rows_of(x, sample.rows);
+    if (!least_squares(sample.x, sample.x.column(0)).dependent.empty()) return std::nullopt;
+    for (const std::size_t row : sample.rows) sample.times.push_back(sites.times[row]);
+    return sample;
+  }
+
+  std::vector<std::size_t> rows;
+  std::vector<double> times;
+  Matrix x;
+};
+
+Likelihood likelihood_at(const Covariance& covariance, const Sites& sites, const Matrix& x, std::size_t observations) {
+  return Drift(choose_solver(covariance, sites, false, true).gram(covariance, sites, x), observations).likelihood;
+}
+
 }  // namespace
 
 RecordModel::RecordModel(std::span<const double> times, std::span<const double> values, const RecordOptions& options,
@@ -84,27 +122,42 @@ RecordModel::RecordModel(std::span<const double> times, std::span<const double> 
   for (std::size_t i = 0; i < observed.size(); ++i) x(observed[i], p) = data.ordinary.residuals[i];
 }
 
-void RecordModel::set_noise(double white, std::span<const double> log_ratios) {
+template <class Rows>
+void RecordModel::fill_noise(double white, std::span<const double> log_ratios, const Rows& rows,
+                             std::span<double> noise) const {
   const auto sigmas = options_.sigmas;
-  for (std::size_t epoch = 0, i = 0; epoch <= changes_.size(); ++epoch) {
-    const double level = epoch == 0 ? white : white * std::exp(log_ratios[epoch - 1]);
-    for (const std::size_t end = epoch < changes_.size() ? changes_[epoch] : noise_.size(); i < end; ++i) {
-      const double known = sigmas.empty() ? 0 : std::pow(sigmas[i] / data.unit, 2);
-      noise_[i] = std::isnan(values_[i])                ? missing
-                  : relative_sigmas_ && !sigmas.empty() ? level * known
-                                                        : level + known;
-    }
+  double level = white;
+  for (std::size_t epoch = 0, k = 0; k < noise.size(); ++k) {
+    const std::size_t i = rows(k);
+    while (epoch < changes_.size() && i >= changes_[epoch]) level = white * std::exp(log_ratios[epoch++]);
+    const double known = sigmas.empty() ? 0 : std::pow(sigmas[i] / data.unit, 2);
+    noise[k] = std::isnan(values_[i]) ? missing : relative_sigmas_ && !sigmas.empty() ? level * known : level + known;
   }
+}
+
+void RecordModel::set_noise(double white, std::span<const double> log_ratios) {
+  fill_noise(white, log_ratios, std::identity(), noise_);
+}
+
+Estimate RecordModel::estimate(const Covariance& model, const Search& search) {
+  const auto whole = [&](const Covariance& covariance, std::span<const double> log_ratios) {
+    set_noise(covariance.white(), log_ratios);
+    return likelihood_at(covariance, sites(), x, observations);
+  };
+  const auto sample = Sample::of({times_, values_}, x, changes_);
+  if (!sample) return estimate_covariance(model, search, whole);
+  std::vector<double> noise(sample->rows.size());
+  const auto part = [&](const Covariance& covariance, std::span<const double> log_ratios) {
+    fill_noise(covariance.white(), log_ratios, [&](std::size_t k) { return sample->rows[k]; }, noise);
+    return likelihood_at(covariance, {sample->times, noise, step}, sample->x, noise.size());
+  };
+  return estimate_covariance(model, search, part, whole);
 }
 
 double RecordModel::choose(const std::vector<Candidate>& candidates) {
   const double freedom = observations - design.names.size(), square = data.unit * data.unit;
   const Search search{step, std::max(times_.back() - times_.front(), step),
                       !options_.sigmas.empty() && !relative_sigmas_, std::vector<double>(changes_.size())};
-  const auto likelihood = [&](const Covariance& covariance, std::span<const double> log_ratios) {
-    set_noise(covariance.white(), log_ratios);
-    return Drift(choose_solver(covariance, sites(), false, true).gram(covariance, sites(), x), observations).likelihood;
-  };
   score_ = INFINITY;
   for (const auto& [model, handicap] : candidates) {
     Covariance covariance = model.scaled(1 / square);
@@ -116,7 +169,7 @@ double RecordModel::choose(const std::vector<Candidate>& candidates) {
     if (!covariance.complete() || !changes_.empty()) {
       degenerate_ = data.exact && !search.scale_is_known;
       if (degenerate_) return score_ = -INFINITY;
-      found = estimate_covariance(covariance, search, likelihood);
+      found = estimate(covariance, search);
     }
     const double k = found.parameters;
     const double score = found.deviance + 2 * k + 2 * k * (k + 1) / std::max(freedom - k - 1, 0.5) + handicap;
@@ -137,7 +190,8 @@ void RecordModel::divide_into_epochs(const std::vector<Candidate>& candidates) {
   if (usable.empty() && options_.epochs && !options_.epochs->empty()) {
     throw UsageError("epochs need a white term whose sill is left to be estimated; add + white to the covariance");
   }
-  if (usable.empty() || data.exact || (!options_.epochs && !options_.sigmas.empty())) return;
+  const bool noise_is_named = options_.covariance || !options_.sigmas.empty();
+  if (usable.empty() || data.exact || (!options_.epochs && noise_is_named)) return;
   const auto observed = sites().observed();
   auto places = options_.epochs ? std::vector<std::size_t>() : find_noise_changes(data.ordinary.residuals);
   auto starts = options_.epochs.value_or(std::vector<double>());

@@ -49,6 +49,10 @@ class RecordModel {
   Matrix x;  ///< [F y]
 
  private:
+  /// The noise variances of the sites rows(0), rows(1), ..., which are in order.
+  template <class Rows>
+  void fill_noise(double white, std::span<const double> log_ratios, const Rows& rows, std::span<double> noise) const;
+  [[nodiscard]] Estimate estimate(const Covariance& model, const Search& search);
   void set_noise(double white, std::span<const double> log_ratios);
 
   std::span<const double> times_, values_;

@@ -21,7 +21,7 @@ std::vector<Candidate> candidates_for(const RecordOptions& options, const Record
     // Taking a rough signal for a smooth one makes the errors far too small, so the rough families are favoured.
     list.push_back({{{{Family::matern}}}, 4});
     list.push_back({{{{Family::exponential}}}});
-    constexpr std::size_t longest_power_law = 20'000;  // Its many states make a longer search slow.
+    constexpr std::size_t longest_power_law = 200'000;  // Its many states take much memory to smooth.
     if (degree >= 0 && model.observations <= longest_power_law) list.push_back({{{{Family::power_law}}}, -2});
     Covariance wandering{{{degree >= 0 ? Family::linear : Family::exponential}}};
     if (degree >= 1) wandering.terms.push_back({Family::cubic});

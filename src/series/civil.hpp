@@ -11,7 +11,7 @@ namespace nonstat {
 /// Dates run from the year 1 to the year 9999.
 inline constexpr std::int64_t earliest_wall = -719162 * micros_per_day;
 inline constexpr std::int64_t latest_wall = 2932897 * micros_per_day - 1;
-inline constexpr double days_per_year = 365.2425;
+inline constexpr double days_per_year = 365.25;  ///< The Julian year, in which geodesy and astronomy give rates.
 
 constexpr std::int64_t floor_divide(std::int64_t a, std::int64_t b) { return a / b - (a % b < 0 ? 1 : 0); }
 constexpr std::int64_t floor_modulo(std::int64_t a, std::int64_t b) { return a - floor_divide(a, b) * b; }

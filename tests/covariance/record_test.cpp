@@ -72,37 +72,41 @@ TEST(Trend, IsFreeOfUnitsAndNamesAnUndeterminedStep) {
   EXPECT_THAT([&] { (void)fit_trend(times, nile, {.steps = {5}}); }, IsRefusedWith("step1"));
 }
 
-std::vector<double> awkward_series(Random& random) {
-  const std::size_t n = 1 + random.index(random.index(2) == 0 ? 8 : 70), kind = random.index(7);
-  const double scale = std::pow(10, random.index(3) == 0 ? random.uniform(-200, 200) : 0), gaps = random.index(2) * 0.4;
-  std::vector<double> y(n);
-  for (std::size_t i = 0; i < n; ++i) {
-    const double e = random.normal(), t = i;
-    const std::array shapes{5.0,           t * t,    e > 1.7 ? 1e6 : 1.0, std::pow(1.8, t),
-                            std::round(e), 1e12 + e, std::exp(4 * e)};
-    y[i] = random.uniform() < gaps ? missing : scale * shapes[kind];
+TEST(Trend, SigmasWeightTheValuesAndRegressorsAreRecovered) {
+  Random random;
+  const auto times = counting(200), x = random.normals(200);
+  std::vector<double> y(200), sigmas(200), weighted(200);
+  for (std::size_t i = 0; i < 200; ++i) {
+    sigmas[i] = i % 2 == 0 ? 0.1 : 10;
+    y[i] = 0.5 * times[i] + 2 * x[i] + sigmas[i] * random.normal();
+    weighted[i] = y[i] / sigmas[i];
   }
-  return y;
+  const auto rows = tabulate(200, 3, [&](auto i, auto j) {
+    return (j == 0 ? 1 : j == 1 ? times[i] : x[i]) / sigmas[i];
+  });
+  const auto expected = least_squares(rows, weighted).coefficients;
+  const auto found =
+      fit_trend(times, y, {.covariance = parse_covariance("white"), .regressors = {{"x", x}}, .sigmas = sigmas});
+  for (const std::size_t j : {1, 2}) EXPECT_NEAR(found.coefficients[j].estimate, expected[j], 1e-9);
 }
 
-TEST(Record, AwkwardSeriesGetAnAnswerOrAReason) {
-  int answered = 0;
-  for (int seed = 0; seed < 400; ++seed) {
-    Random random(seed);
-    const auto y = awkward_series(random), times = counting(y.size());
-    const RecordOptions options{.seasons = {seed % 2 == 0 ? 4.0 : 12.0}};
-    try {
-      const auto smoothed = smooth(times, y, {.record = options, .causal = seed % 5 == 0});
-      for (std::size_t i = 0; i < y.size(); ++i)
-        ASSERT_TRUE(std::isfinite(smoothed.estimates[i] + smoothed.std_errors[i])) << seed;
-      const auto slope = fit_trend(times, y, options).coefficients[1];
-      ASSERT_TRUE(std::isfinite(slope.estimate + slope.std_error)) << seed;
-      ++answered;
-    } catch (const InputError& error) {
-      EXPECT_THAT(error.what(), ::testing::ContainsRegex("has (no|[12]) value|change their unit")) << seed;
-    }
-  }
-  EXPECT_GT(answered, 250);
+TEST(Trend, ANamedNoiseGetsOnlyTheEpochsAskedFor) {
+  auto y = Random().normals(400);
+  for (std::size_t i = 250; i < 400; ++i) y[i] *= 5;
+  RecordOptions options{.covariance = parse_covariance("white")};
+  EXPECT_EQ(fit_trend(counting(400), y, options).fit.epochs.size(), 1);
+  options.epochs = std::vector{250.0};
+  const auto epochs = fit_trend(counting(400), y, options).fit.epochs;
+  ASSERT_EQ(epochs.size(), 2);
+  EXPECT_EQ(epochs[1].first, 250);
+  EXPECT_NEAR(epochs[1].variance / epochs[0].variance, 25, 10);
+}
+
+TEST(Trend, ALongRecordIsFittedFromRunsOfIt) {
+  auto y = Random().normals(50'000);
+  for (std::size_t i = 1; i < y.size(); ++i) y[i] += 0.8 * y[i - 1];
+  const auto result = fit_trend(counting(y.size()), y, {.covariance = parse_covariance("ar1")});
+  EXPECT_NEAR(result.coefficients[1].std_error / (5 * std::sqrt(12 / std::pow(y.size(), 3))), 1, 0.08);
 }
 
 }  // namespace

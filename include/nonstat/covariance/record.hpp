@@ -22,7 +22,8 @@ struct RecordOptions {
   std::vector<Regressor> regressors;
   /// The noise's standard deviation at each time. `smooth` takes them as exact, `fit_trend` up to a common factor.
   std::span<const double> sigmas;
-  /// Times at which the level of the white noise changes. Unset: found from the data, if that level is estimated.
+  /// Times at which the level of the white noise changes. Unset: found from the data, unless a
+  /// covariance or sigmas are given.
   std::optional<std::vector<double>> epochs = std::nullopt;
 };
 

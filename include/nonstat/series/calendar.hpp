@@ -67,7 +67,7 @@ class Calendar {
   [[nodiscard]] std::string label(std::int64_t slot) const;
   void append_label(std::string& text, std::int64_t slot) const;
   /// The slot's time as a number: a decimal year for dates, else in the unit of the time column.
-  /// A month counts as 1/12 of a year on a grid of months, and otherwise a day as 1/365.2425.
+  /// A month counts as 1/12 of a year on a grid of months, and otherwise a day as 1/365.25.
   [[nodiscard]] double time(std::int64_t slot) const;
   /// The slot's date. The calendar must be dated.
   [[nodiscard]] Instant instant(std::int64_t slot) const;

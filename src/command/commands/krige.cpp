@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "command/records.hpp"
+#include "command/wide_tables.hpp"
 #include "nonstat/numeric/error.hpp"
 
 namespace nonstat {
@@ -126,14 +127,6 @@ KrigeOptions krige_options(const Run& run, const Names& coordinates) {
   return options;
 }
 
-Table table_of(const Matrix& matrix, const Names& names) {
-  Table table;
-  for (std::size_t k = 0; k < names.size(); ++k) {
-    table.columns.push_back({names[k], std::vector<double>(matrix.column(k).begin(), matrix.column(k).end())});
-  }
-  return table;
-}
-
 Record kriging_fields(const Kriged& result) {
   const Variogram& variogram = result.variogram;
   return {{"model", result.covariance.text()},
@@ -187,7 +180,7 @@ void run_krige(Run& run) {
   if (!options.covariance || !options.covariance->complete())
     document.notices.push_back("The fitted covariance is " + result.covariance.text() + ".");
   if (!shape.empty()) document.fields.push_back({"grid", shape});
-  Table table = table_of(targets, names), observed = table_of(points, names);
+  Table table = wide_table({}, targets, names), observed = wide_table({}, points, names);
   observed.columns.push_back({"observed", values});
   if (options.leave_one_out) {
     document.fields.push_back({"leave_one_out", leave_one_out_fields(result, values)});
@@ -197,7 +190,7 @@ void run_krige(Run& run) {
   table.columns.push_back({"variance", std::move(result.variances)});
   Names paths;
   for (int c = 1; c <= options.simulations; ++c) paths.push_back(fmt::format("path_{}", c));
-  std::ranges::move(table_of(result.simulations, paths).columns, std::back_inserter(table.columns));
+  std::ranges::move(wide_table({}, result.simulations, paths).columns, std::back_inserter(table.columns));
   document.fields.push_back({"estimates", std::move(table)});
   if (run.wants_evidence) document.evidence.push_back({"points", std::move(observed)});
   run.emit(std::move(document));
