@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "nonstat/numeric/dense.hpp"
 #include "support/data.hpp"
 #include "support/matrices.hpp"
 
