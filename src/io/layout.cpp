@@ -83,6 +83,10 @@ class Survey {
   [[nodiscard]] std::optional<std::size_t> commented_header(std::size_t first_data) const {
     if (first_data == 0 || !is_comment(rows_[first_data - 1][0])) return std::nullopt;
     const auto& cells = rows_[first_data - 1].cells;
+    // "# offset 58287.77" states a fact. Numbers are names only beside a name for the times.
+    const auto is_number = [](const auto& text) { return kind_of(text) == CellKind::number; };
+    const auto names_time = [](const auto& text) { return kind_of_name(text) >= NameKind::time; };
+    if (std::ranges::any_of(cells, is_number) && std::ranges::none_of(cells, names_time)) return std::nullopt;
     const bool fits = cells.size() - (cells[0].size() == 1 ? 1 : 0) == width_ && width_ > 1;
     return fits && !resembles_data(rows_[first_data - 1][*anchor_]) ? std::optional(first_data - 1) : std::nullopt;
   }

@@ -23,6 +23,11 @@ TEST(TrendCommand, GivesTheSlopePerYear) {
   EXPECT_THAT(run_nonstat("trend examples/nile.csv --noise pink").err, HasSubstr("no covariance called 'pink'"));
 }
 
+TEST(TrendCommand, TakesNoHeaderFromACommentThatStatesANumber) {
+  const auto outcome = run_nonstat("trend - --noise white", "# offset 2.77\n0.5 1.1\n1.5 2.9\n2.5 4.9\n3.5 7.1\n");
+  EXPECT_THAT(outcome.numbers("slope"), ::testing::ElementsAre(::testing::DoubleNear(2, 1e-9)));
+}
+
 TEST(KrigeCommand, FillsAGrid) {
   const auto outcome = run_nonstat("krige examples/volcano.csv --grid 4,3 --paths 2");
   EXPECT_EQ(outcome.numbers("path_2").size(), 12);

@@ -33,7 +33,7 @@ def trend(
             season's.
         steps (T[,T]): Times from which the level is offset.
         sigma: The standard deviation of each value's noise.
-        epochs (T[,T]|none): Times at which the level of the white noise changes. Default: found from the data.
+        epochs (T[,T]|none): Times at which the level of the white noise changes. Default: found, if no model is named.
         drift (none|0|1|2): The degree of the polynomial in time. Default: 1.
         time: The times, by name or number from 1; year,month joins columns; none counts rows.
         value: The values; a list gives a series for each.
