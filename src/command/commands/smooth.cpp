@@ -28,6 +28,7 @@ struct Merged {
   Merged(std::span<const double> own, const std::vector<std::string>& wanted, const Calendar& calendar)
       : times(own.begin(), own.end()) {
     std::vector<double> further;
+    further.reserve(wanted.size());
     for (const std::string& text : wanted) further.push_back(calendar.time_of(text));
     times.insert(times.end(), further.begin(), further.end());
     std::ranges::sort(times);
