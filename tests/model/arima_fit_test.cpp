@@ -127,6 +127,15 @@ TEST(FitArima, IntervalsForCoefficientsCover) {
   EXPECT_NEAR(covered / (3.0 * runs), 0.95, 0.02);  // Three standard errors.
 }
 
+TEST(FitArima, ReachesTheMaximumOfALongSeries) {
+  Random random(3);
+  const Arma truth{.ar = {0.9, -0.4}, .ma = {0.3}};
+  const auto y = draw_arima(truth, 20'000, random);
+  const auto model = fit_arima({y}, {{2, 0, 1}});
+  EXPECT_NEAR(model->arma().ar[0], 0.9, 0.04);
+  EXPECT_NEAR(model->summary().log_likelihood - arima_log_likelihood(y, truth), 3, 3);  // Half a chi-square on 3 df.
+}
+
 TEST(FitArima, RefusesWhatItCannotFit) {
   const std::vector<double> y{1, 3, 2};
   EXPECT_THAT([&] { (void)fit_arima({y}, {airline}); }, IsRefusedWith("use up 13"));

@@ -70,11 +70,24 @@ Optimum yule_walker(const Likelihood& likelihood) {
   return estimate;
 }
 
-Optimum estimate(const Likelihood& likelihood, Estimator estimator) {
+/// Zero, or for a long series the estimates from its first sixteenth, which save most of the passes over the whole.
+Point start_for(const Likelihood& likelihood, const History& history) {
+  Point start(likelihood.dimension());
+  const ArimaOrder& order = likelihood.order();
+  const std::size_t part = history.values.size() / 16;
+  if (part < 1000 + 10U * order.start_up() || likelihood.sample().gaps()) return start;
+  const RegressionSample sample({history.values.first(part), history.regressors, history.first}, order);
+  const Likelihood shorter(sample, order);
+  const Optimum rough = maximise(shorter, Point(shorter.dimension()), {.tolerance = 1e-3});
+  std::copy_n(rough.point.begin(), order.arma_terms(), start.begin());
+  return start;
+}
+
+Optimum estimate(const Likelihood& likelihood, const History& history, Estimator estimator) {
   const RegressionSample& sample = likelihood.sample();
   const Point zero(likelihood.dimension());
   if (sample.unit() == 0) return {.point = zero, .converged = true};
-  if (estimator == Estimator::likelihood) return maximise_globally(likelihood, zero);
+  if (estimator == Estimator::likelihood) return maximise_globally(likelihood, start_for(likelihood, history));
   if (sample.gaps()) throw InputError("only the exact likelihood takes a series with gaps; use --estimator likelihood");
 
   const Likelihood conditional(sample, likelihood.order(), true);
@@ -96,7 +109,7 @@ std::shared_ptr<const ArimaModel> fit_arima(const History& history, const ArimaO
     throw InputError(fmt::format("{} has {} coefficients, but only {} values are left to fit them; use a smaller model",
                                  options.order.name(), likelihood.dimension(), sample.observations()));
   }
-  const Optimum optimum = estimate(likelihood, options.estimator);
+  const Optimum optimum = estimate(likelihood, history, options.estimator);
   if (!std::isfinite(optimum.score.deviance)) {
     throw InputError(
         fmt::format("{} leaves no noise in this series to estimate from; use a smaller model", options.order.name()));
