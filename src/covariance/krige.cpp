@@ -113,8 +113,10 @@ void estimate(const Survey& survey, const Covariance& covariance, std::size_t ne
   if (neighbours < y.rows()) {
     const Neighbours tree(survey.places.points);
     const std::size_t self = options.leave_one_out ? 1 : 0;
+    const auto order = nearby_order(targets.points);
     return parallel_for(chunks, options.execution, [&](std::size_t k) {
-      for (const std::size_t i : rows(k)) {
+      for (const std::size_t place : rows(k)) {
+        const std::size_t i = order[place];
         const auto near = tree.nearest(targets.points, i, neighbours + self);
         krige_from(covariance, survey.places, y, std::span(near).subspan(self), targets, i, estimates, variances);
       }

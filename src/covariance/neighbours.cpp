@@ -1,7 +1,10 @@
 #include "covariance/neighbours.hpp"
 
+#include <algorithm>
 #include <array>
 #include <nanoflann.hpp>
+#include <numeric>
+#include <span>
 
 namespace nonstat {
 namespace {
@@ -28,7 +31,21 @@ struct Earlier : nanoflann::KNNResultSet<double> {
   std::size_t among;
 };
 
+void halve(std::span<std::size_t> rows, const Matrix& points, std::size_t axis) {
+  if (rows.size() <= 8) return;
+  const std::size_t half = rows.size() / 2;
+  std::ranges::nth_element(rows, rows.begin() + half, {}, [&](std::size_t row) { return points(row, axis); });
+  for (const auto part : {rows.first(half), rows.subspan(half)}) halve(part, points, (axis + 1) % points.columns());
+}
+
 }  // namespace
+
+std::vector<std::size_t> nearby_order(const Matrix& points) {
+  std::vector<std::size_t> rows(points.rows());
+  std::iota(rows.begin(), rows.end(), 0);
+  halve(rows, points, 0);
+  return rows;
+}
 
 struct Neighbours::Tree {
   Tree(Cloud points, int dimensions) : cloud(std::move(points)), index(dimensions, cloud, {16}) {}

@@ -21,4 +21,7 @@ class Neighbours {
   std::unique_ptr<Tree> tree_;
 };
 
+/// The rows in an order that keeps near points together, so that their neighbours are found in the cache.
+[[nodiscard]] std::vector<std::size_t> nearby_order(const Matrix& points);
+
 }  // namespace nonstat
