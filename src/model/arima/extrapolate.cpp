@@ -92,7 +92,7 @@ Extrapolation extrapolate(const ArimaOrder& order, const Arma& arma, std::vector
   const ArmaLanes<double> lanes(shape, flat_coefficients(arma).data(), arena);
   if (std::ranges::any_of(values, [](double x) { return std::isnan(x); })) {
     GappedSeries series(order, std::move(values), horizon);
-    return std::move(series).run(GapFilter<double>(lanes, series.gaps(), arena));
+    return series.run(GapFilter<double>(lanes, series.gaps(), arena));
   }
   return without_gaps(order, lanes, values, horizon, wanted, arena);
 }

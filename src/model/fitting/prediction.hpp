@@ -34,8 +34,9 @@ class GappedSeries {
 
   [[nodiscard]] const Gaps& gaps() const { return gaps_; }
 
+  /// Uses the input up, so it serves once.
   template <class Filter>
-  Extrapolation run(Filter filter) && {
+  Extrapolation run(Filter filter) {
     Extrapolation result{.residuals = std::vector<double>(length_, missing)};
     for (std::size_t step = 0; step < input_.size(); ++step) {
       double variance = 0;

@@ -23,6 +23,8 @@ class RegressionSample {
   /// The differenced series less its ordinary least-squares fit. Gaps are filled, and listed by gaps().
   [[nodiscard]] std::span<const double> series() const { return series_; }
   [[nodiscard]] const std::vector<std::vector<double>>& terms() const { return terms_; }
+  /// Whether the first term is the constant.
+  [[nodiscard]] bool has_constant() const { return kept_.constant_degree >= 0; }
   [[nodiscard]] const std::optional<Gaps>& gaps() const { return gaps_; }
   [[nodiscard]] std::size_t observations() const { return gaps_ ? gaps_->observations() : series_.size(); }
   /// The size of one unit of series() in the user's units. Zero if the regression fits exactly.

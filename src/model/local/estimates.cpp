@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "model/local/track.hpp"
@@ -60,6 +61,20 @@ void add_coefficients(std::vector<Coefficient>& list, const std::string& name, c
   }
 }
 
+/// The variance of the constant grows as n^2d, and the estimate of d is both uncertain and, the constant being fitted,
+/// too low. Averaging over d, by Laplace's method, multiplies it by exp(4 log²n var d).
+Matrix allowing_for_memory(const CurveSurface& surface, const CurveEstimate& estimate, bool has_constant) {
+  Matrix covariance = estimate.regression_covariance;
+  const auto& d = surface.shape().d;
+  if (!d || !has_constant) return covariance;
+  double variance = 0;
+  for (int i = 0; i < 8; ++i)
+    variance += variance_at(*d, (i + 0.5) / 8, estimate.covariance, surface.sigma_place() - d->controls.size()) / 8;
+  if (variance > 0)
+    covariance(0, 0) *= std::exp(std::min(1.5, 4 * std::pow(std::log(surface.observations()), 2) * variance));
+  return covariance;
+}
+
 double last_valid_u(const LocalProcess& process) {
   int knot = track_intervals;
   while (knot < 2 * track_intervals && process.fault_at((knot + 1.0) / track_intervals) == nullptr) ++knot;
@@ -96,6 +111,16 @@ void require_enough(const RegressionSample& sample, const LocalProcess& shape) {
   if (sample.unit() == 0) throw InputError("the series has no noise to model; use --method arima");
 }
 
+double variance_at(const Curve& curve, double u, const Matrix& covariance, std::size_t first) {
+  std::array<double, most_curve_degree + 1> basis{};
+  first += curve.basis(u, basis.data());
+  double variance = 0;
+  for (int i = 0; i <= curve.degree; ++i) {
+    for (int j = 0; j <= curve.degree; ++j) variance += basis[i] * covariance(first + i, first + j) * basis[j];
+  }
+  return variance;
+}
+
 CurveEstimate estimate_by_filter(const FilterSurface& surface, Point start) {
   const int k = surface.own_parameters();
   const auto m = static_cast<int>(surface.sample().terms().size());
@@ -119,7 +144,8 @@ std::shared_ptr<const LocalModel> local_model(const CurveSurface& surface, const
   const int k = surface.own_parameters();
   const Point& point = estimate.optimum.point;
   LocalProcess process = surface.process(point);
-  Regression regression = sample.regression({point.data() + k, point.size() - k}, estimate.regression_covariance);
+  Regression regression = sample.regression({point.data() + k, point.size() - k},
+                                            allowing_for_memory(surface, estimate, sample.has_constant()));
   std::string name = process.name();
   if (regression.constant_degree >= 0) name += " with " + regression.term_name(0);
   FitSummary summary = summary_of(std::move(name), sample, estimate.optimum, k);

@@ -17,6 +17,9 @@ namespace nonstat {
 /// Throws InputError unless it does, and has noise.
 void require_enough(const RegressionSample& sample, const LocalProcess& shape);
 
+/// The variance of a curve at u, from a covariance in which its control points begin at `first`.
+[[nodiscard]] double variance_at(const Curve& curve, double u, const Matrix& covariance, std::size_t first);
+
 /// An optimum with what its standard errors need. The point ends in the regression's coefficients.
 struct CurveEstimate {
   Optimum optimum;

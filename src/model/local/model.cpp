@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include <array>
 #include <cmath>
 
 #include "model/fitting/prediction.hpp"
+#include "model/local/estimates.hpp"
 #include "model/local/filter.hpp"
 #include "nonstat/model/local.hpp"
 #include "nonstat/numeric/error.hpp"
@@ -19,7 +19,7 @@ Extrapolation extrapolate(const LocalProcess& process, const LocalModel::Span& s
   const Stretch stretch{span.length, static_cast<double>(first - span.first + process.differences + 1), span.last_u};
   // The modes must not depend on the horizon, or the forecasts would.
   KnownFilter known(process, stretch, 2 * length + 1000, &series.gaps(), true);
-  return std::move(series).run(known.filter);
+  return series.run(known.filter);
 }
 
 }  // namespace
@@ -73,15 +73,9 @@ ModelParameters LocalModel::parameters() const {
 double LocalModel::curve_error(std::size_t curve, double u) const {
   if (inference_.covariance.empty()) return missing;
   const auto curves = process_.curves();
-  std::array<double, most_curve_degree + 1> basis{};
-  std::size_t first = curves[curve]->basis(u, basis.data());
+  std::size_t first = 0;
   for (std::size_t i = 0; i < curve; ++i) first += curves[i]->controls.size();
-  double variance = 0;
-  for (int i = 0; i <= curves[curve]->degree; ++i) {
-    for (int j = 0; j <= curves[curve]->degree; ++j)
-      variance += basis[i] * inference_.covariance(first + i, first + j) * basis[j];
-  }
-  return std::sqrt(variance);
+  return std::sqrt(variance_at(*curves[curve], u, inference_.covariance, first));
 }
 
 std::vector<double> LocalModel::residuals(const History& history) const {
