@@ -29,6 +29,7 @@ class Detector {
     const auto n = static_cast<double>(count_present(values_));
     // Noise alone seldom passes sqrt(2 log n); the rest allows for tails that are heavier than Gaussian.
     critical_ = std::sqrt(2 * std::log(n)) + 2 + 20 / n;
+    if (n < 12) critical_ *= 2;  // So few values hardly tell the size of the noise.
     double size = 0;
     for (const double value : values_) size = std::max(size, std::abs(value));
     rounding_ = 1e-9 * size;

@@ -27,7 +27,7 @@ std::string View::name() const {
   std::vector<double> periods;
   periods.reserve(seasons.size());
   for (const SeasonalProfile& profile : seasons) periods.push_back(profile.period);
-  const std::string scale = transform.lambda ? transform.name() : "plain";
+  std::string scale = transform.lambda ? transform.name() : "plain";
   if (periods.empty()) return scale;
   return fmt::format("{}, {} season [{:g}]", scale, multiplicative ? "divided by" : "less", fmt::join(periods, ", "));
 }
