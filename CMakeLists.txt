@@ -16,6 +16,10 @@ endif()
 
 # Without contraction into fused multiply-adds, every instruction set gives the same bits.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-psabi -ffp-contract=off -fno-math-errno)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 reports faults in std::string, std::optional and small_vector that are not there.
+  add_compile_options(-Wno-restrict -Wno-stringop-overread -Wno-maybe-uninitialized)
+endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/commands.cmake)
