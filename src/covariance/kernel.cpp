@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <numeric>
 
 #include "nonstat/numeric/distributions.hpp"
+#include "numeric/exponential.hpp"
 
 namespace nonstat {
 namespace {
@@ -46,9 +48,6 @@ void add_tabulated(const Term& term, double step, std::span<const double> distan
 }
 
 double matern(double nu, double r) {
-  if (nu == 0.5) return std::exp(-r);
-  if (nu == 1.5) return (1 + r) * std::exp(-r);
-  if (nu == 2.5) return (1 + r + r * r / 3) * std::exp(-r);
   if (r < 1e-12 || r > 600) return r < 1 ? 1 : 0;
   return 2 * std::pow(r / 2, nu) * std::cyl_bessel_k(nu, r) / std::tgamma(nu);
 }
@@ -67,15 +66,28 @@ void add_covariances(const Term& term, double step, std::span<const double> dist
   const auto add = [&](auto shape) {
     for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += sill * shape(distances[i] * rate);
   };
+  // Adds factor(r) exp(-r), or exp(-r²) for the Gaussian.
+  const auto add_decaying = [&](auto factor) {
+    std::array<double, 256> decays;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    for (std::size_t first = 0; first < sums.size(); first += decays.size()) {
+      const std::size_t count = std::min(decays.size(), sums.size() - first);
+      for (std::size_t i = 0; i < count; ++i) decays[i] = distances[first + i] * rate;
+      for (std::size_t i = 0; term.family == Family::gaussian && i < count; ++i) decays[i] *= decays[i];
+      decay_in_place({decays.data(), count});
+      for (std::size_t i = 0; i < count; ++i) sums[first + i] += sill * factor(distances[first + i] * rate) * decays[i];
+    }
+  };
   switch (term.family) {
     case Family::white:
       return;
     case Family::exponential:
-      return add([](double r) { return std::exp(-r); });
-    case Family::matern:
-      return add([nu = term.nu](double r) { return matern(nu, r); });
     case Family::gaussian:
-      return add([](double r) { return std::exp(-r * r); });
+      return add_decaying([](double) { return 1.0; });
+    case Family::matern:
+      if (term.nu == 0.5) return add_decaying([](double) { return 1.0; });
+      if (term.nu == 1.5) return add_decaying([](double r) { return 1 + r; });
+      if (term.nu == 2.5) return add_decaying([](double r) { return 1 + r + r * r / 3; });
+      return add([nu = term.nu](double r) { return matern(nu, r); });
     case Family::spherical:
       return add([](double r) {
         const double inside = 0.5 * ((1 - r) + std::abs(1 - r));  // max(1 - r, 0), without a branch
@@ -84,7 +96,7 @@ void add_covariances(const Term& term, double step, std::span<const double> dist
     case Family::periodic:
       for (int k = 1; k <= term.harmonics; ++k) {
         const double weight = harmonic_weight(term, k), turn = 2 * std::numbers::pi * k * range / term.period;
-        add([=](double r) { return weight * std::exp(-r) * std::cos(turn * r); });
+        add_decaying([=](double r) { return weight * std::cos(turn * r); });
       }
       return;
     case Family::power_law:

@@ -2,125 +2,15 @@
 #include <array>
 #include <cmath>
 #include <memory>
-#include <numbers>
 #include <numeric>
 #include <utility>
 
 #include "covariance/kernel.hpp"
-#include "covariance/solver.hpp"
+#include "covariance/markov_blocks.hpp"
 #include "numeric/lane_kernel.hpp"
 
 namespace nonstat {
 namespace {
-
-using Square = std::array<std::array<double, 3>, 3>;
-
-/// An independent part of the state, whose first entry adds to the signal. Over a time h it is multiplied by
-/// `transition` and gains the covariance `noise`.
-struct Block {
-  enum class Kind { exponential, matern32, matern52, rotation, walk, integrated_walk };
-  Kind kind;
-  int size;
-  double variance;
-  double rate;
-  double frequency = 0;
-  int first = 0;
-  Square transition{};
-  Square noise{};
-
-  /// The stationary covariance. A walk starts from any proper one, because the drift absorbs it.
-  [[nodiscard]] Square start(double step) const {
-    const double v = variance, r = rate * step;
-    if (kind == Kind::walk) return {{{v * r}}};
-    if (kind == Kind::integrated_walk) return {{{v * r * r * r}, {0, v * r}}};
-    if (kind == Kind::matern52) return {{{v, 0, -v / 3}, {0, v / 3, 0}, {-v / 3, 0, v}}};
-    return {{{v}, {0, v}}};
-  }
-
-  /// Derivatives are in units of the range (Hartikainen and Särkkä 2010).
-  [[gnu::always_inline]] void span(double h, bool with_noise) {
-    const double r = rate * h, v = variance;
-    if (kind == Kind::walk || kind == Kind::integrated_walk) {
-      transition = {{{1, r}, {0, 1}}};
-      noise =
-          kind == Kind::walk ? Square{{{v * r}}} : Square{{{v * r * r * r / 3, v * r * r / 2}, {v * r * r / 2, v * r}}};
-      return;
-    }
-    const double e = std::exp(-r), s = r * r / 2;
-    auto& t = transition;
-    if (kind == Kind::matern32) {
-      t[0][0] = e * (1 + r), t[0][1] = e * r, t[1][0] = -e * r, t[1][1] = e * (1 - r);
-      if (!with_noise) return;
-      noise[0][0] = v * (1 - t[0][0] * t[0][0] - t[0][1] * t[0][1]);
-      noise[0][1] = noise[1][0] = 2 * v * t[0][1] * t[0][1];
-      noise[1][1] = v * (1 - t[1][0] * t[1][0] - t[1][1] * t[1][1]);
-    } else if (kind == Kind::matern52) {
-      t = {{{e * (1 + r + s), e * (r + 2 * s), e * s},
-            {-e * s, e * (1 + r - 2 * s), e * (r - s)},
-            {e * (s - r), e * (2 * s - 3 * r), e * (1 - 2 * r + s)}}};
-      noise = start(0);
-      for (int i = 0; i < 3; ++i) {
-        for (int j = 0; j < 3; ++j) {
-          noise[i][j] -= v * (t[i][0] * t[j][0] + t[i][2] * t[j][2] +
-                              (t[i][1] * t[j][1] - t[i][0] * t[j][2] - t[i][2] * t[j][0]) / 3);
-        }
-      }
-    } else {
-      const double c = size == 1 ? e : e * std::cos(frequency * h), d = size == 1 ? 0 : e * std::sin(frequency * h);
-      t[0][0] = t[1][1] = c, t[0][1] = d, t[1][0] = -d;
-      noise[0][0] = noise[1][1] = v * (1 - e * e);
-    }
-  }
-};
-
-/// The semivariance of power-law noise is (sin πd / π) ∫ (1 - exp(-λh)) exp(-λd) (1 - exp(-λ))^-2d dλ. The trapezoid
-/// rule in log λ turns it into exponentials. Those too slow to decay within the record add up to a walk, and those
-/// that decay within a step to one block.
-void add_power_law(std::vector<Block>& blocks, const Term& term, double step, double steps) {
-  constexpr double spacing = 1.4, fastest = 3;
-  const double d = *term.d, scale = *term.sill * std::sin(std::numbers::pi * d) / std::numbers::pi * spacing;
-  const auto weight = [&](double rate) {
-    return scale * rate * std::exp(-rate * d) * std::pow(-std::expm1(-rate), -2 * d);
-  };
-  double instant = 0;
-  for (int k = 1; k < 8; ++k) instant += weight(fastest * std::exp(k * spacing));
-  blocks.push_back({Block::Kind::exponential, 1, instant, fastest * std::exp(spacing) / step});
-  double rate = fastest;
-  for (; rate * steps > 0.1; rate *= std::exp(-spacing)) {
-    blocks.push_back({Block::Kind::exponential, 1, weight(rate), rate / step});
-  }
-  const double slope = weight(rate) * rate / -std::expm1(-spacing * (2 - 2 * d));
-  if (term.drift_degree() >= 0) return blocks.push_back({Block::Kind::walk, 1, 2 * slope, 1 / step});
-  const double rest = weight(rate) / -std::expm1(-spacing * (1 - 2 * d));
-  blocks.push_back({Block::Kind::exponential, 1, rest, slope / rest / step});
-}
-
-std::vector<Block> blocks_of(const Covariance& covariance, const Sites& sites) {
-  using enum Block::Kind;
-  std::vector<Block> blocks;
-  for (const Term& term : covariance.terms) {
-    const double sill = *term.sill, rate = 1 / term.range.value_or(1);
-    const int order = term.family == Family::matern ? static_cast<int>(term.nu) : 0;
-    if (term.family == Family::exponential || term.family == Family::matern) {
-      blocks.push_back({std::array{exponential, matern32, matern52}[order], order + 1, sill, rate});
-    } else if (term.family == Family::linear) {
-      blocks.push_back({walk, 1, sill, rate});
-    } else if (term.family == Family::cubic) {
-      blocks.push_back({integrated_walk, 2, sill, rate});
-    } else if (term.family == Family::power_law) {
-      add_power_law(blocks, term, sites.step, 1 + (sites.times.back() - sites.times.front()) / sites.step);
-    }
-    for (int k = 1; term.family == Family::periodic && k <= term.harmonics; ++k) {
-      blocks.push_back({rotation, 2, sill * harmonic_weight(term, k), rate, 2 * std::numbers::pi * k / term.period});
-    }
-  }
-  if (blocks.empty()) blocks.push_back({walk, 1, 0, 0});
-  for (std::size_t b = 1; b < blocks.size(); ++b) blocks[b].first = blocks[b - 1].first + blocks[b - 1].size;
-  return blocks;
-}
-
-/// Intervals that differ only by the rounding of the times count as one.
-bool same_interval(double h, double other) { return std::abs(h - other) <= 1e-10 * h; }
 
 /// Keeps a running product, and moves it into the log determinant before it can overflow.
 void multiply(double& determinant, double factor, Gram& gram) {
@@ -193,12 +83,8 @@ class Filter {
 
   /// Crosses the interval before site t.
   template <bool Back, bool Covariances>
-  [[gnu::always_inline]] void cross(double* state, std::size_t t, double& spanned) {
-    const double h = sites_.times[t] - sites_.times[t - 1];
-    if (!same_interval(h, spanned)) {
-      for (Block& block : blocks()) block.span(h, !Back);
-      spanned = h;
-    }
+  [[gnu::always_inline]] void cross(double* state, std::size_t t, Intervals& intervals) {
+    intervals.span(blocks(), t, !Back);
     const int skipped = Covariances ? 0 : m();
     for (const Block& b : blocks())
       move_block<Back>(b, state + first(b) * width() + skipped, width(), 1, width() - skipped);
@@ -226,9 +112,10 @@ class Filter {
     auto state = zeros(m());
     auto row = zeros(1);  // P z, then the predictions, which become minus the innovations.
     for (const Block& block : blocks()) add(state.data(), block, block.start(sites_.step));
-    double spanned = -1, determinant = 1;
+    Intervals intervals(sites_.times);
+    double determinant = 1;
     for (std::size_t t = 0; t < x_.rows(); ++t) {
-      if (t > 0) cross<false, true>(state.data(), t, spanned);
+      if (t > 0) cross<false, true>(state.data(), t, intervals);
       for (int j = 0; j < width(); ++j) row[j] = signal(&state[j], width());
       const double prior = signal(row.data()), total = prior + sites_.noise[t];
       for (int j = 0; gains_ && j < m(); ++j) gains_[t * m() + j] = row[j];
@@ -260,7 +147,7 @@ class Filter {
   void backward(Conditional& out) {
     auto state = zeros(m());
     auto row = zeros(1);  // g'N, then g'r, where g = P z.
-    double spanned = -1;
+    Intervals intervals(sites_.times);
     const int from = Variances ? 0 : m();
     for (std::size_t t = x_.rows(); t-- > 0;) {
       const double* g = &gains_[t * m()];
@@ -289,7 +176,7 @@ class Filter {
             state[first(a) * width() + first(b)] += precision * (1 + explained * precision);
         }
       }
-      if (t > 0) cross<true, Variances>(state.data(), t, spanned);
+      if (t > 0) cross<true, Variances>(state.data(), t, intervals);
     }
   }
 
@@ -314,15 +201,14 @@ Gram diagonal_gram(std::vector<Block>& blocks, const Sites& sites, const Matrix&
   std::fill_n(scalars(decay), m + p, 1.0);
   for (std::size_t i = 0; i < m; ++i) entries(state, i)[i] = scalars(row)[i] = blocks[i].start(sites.step)[0][0];
   Gram gram{Matrix(p, p)};
-  double spanned = -1, determinant = 1;
+  Intervals intervals(sites.times);
+  double determinant = 1;
   for (std::size_t t = 0; t < n; ++t, std::swap(row, next)) {
     for (std::size_t j = 0; t % batch == 0 && j < p; ++j) {
       for (std::size_t k = 0; k < std::min(batch, n - t); ++k) entries(data, k)[m + j] = x(t + k, j);
     }
-    const double h = t + 1 < n ? sites.times[t + 1] - sites.times[t] : 0;
-    if (!same_interval(h, spanned)) {
+    if (t + 1 < n && intervals.span(blocks, t + 1, true)) {
       for (std::size_t i = 0; i < m; ++i) {
-        blocks[i].span(spanned = h, true);
         scalars(decay)[i] = blocks[i].transition[0][0];
         entries(noise, i)[i] = blocks[i].noise[0][0];
       }

@@ -9,43 +9,24 @@
 #include <memory>
 #include <mutex>
 #include <new>
+#include <numbers>
+#include <utility>
+
+#include "numeric/lane_kernel.hpp"
 
 namespace nonstat {
 namespace {
 
-enum class Kind { forward, inverse, complex };
-using Plan = std::shared_ptr<fftw_plan_s>;
-
 fftw_complex* as_fftw(void* values) { return static_cast<fftw_complex*>(values); }
 
-/// FFTW lets threads execute plans at once, but not make or destroy them. Estimated plans leave the buffers alone
-/// and, unlike measured ones, give the same bits in every run. The buffers must come from FFTW's allocator.
-Plan plan_for(Kind kind, std::size_t n, void* in, void* out) {
-  constexpr std::size_t most_plans = 256;
+/// FFTW lets threads execute plans at once, but not make or destroy them.
+std::recursive_mutex& planner_lock() {
   // Never destroyed, so that a thread may still transform while the process exits.
   static auto& mutex = *new std::recursive_mutex;
   // A fork waits for the planner. The child's thread is not the lock's owner, so it gets a new lock.
   [[maybe_unused]] static const int fork_handlers =
       pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, [] { std::construct_at(&mutex); });
-  static auto& plans = *new std::map<std::pair<Kind, std::size_t>, Plan>;
-  const std::scoped_lock lock(mutex);
-  if (const auto found = plans.find({kind, n}); found != plans.end()) return found->second;
-  if (plans.size() >= most_plans) plans.clear();
-
-  const fftw_iodim64 shape{static_cast<std::ptrdiff_t>(n), 1, 1};
-  fftw_plan plan = nullptr;
-  if (kind == Kind::forward) {
-    plan = fftw_plan_guru64_dft_r2c(1, &shape, 0, nullptr, static_cast<double*>(in), as_fftw(out), FFTW_ESTIMATE);
-  } else if (kind == Kind::inverse) {
-    plan = fftw_plan_guru64_dft_c2r(1, &shape, 0, nullptr, as_fftw(in), static_cast<double*>(out), FFTW_ESTIMATE);
-  } else {
-    plan = fftw_plan_guru64_dft(1, &shape, 0, nullptr, as_fftw(in), as_fftw(out), FFTW_FORWARD, FFTW_ESTIMATE);
-  }
-  if (plan == nullptr) throw std::bad_alloc();
-  return plans[{kind, n}] = Plan(plan, [](fftw_plan done) {
-           const std::scoped_lock destroying(mutex);
-           fftw_destroy_plan(done);
-         });
+  return mutex;
 }
 
 template <class T>
@@ -55,7 +36,89 @@ auto allocate(std::size_t n) {
   return memory;
 }
 
+/// -i exp(-πik/m) / 2 for k = 0 to m/2, each the product of a coarse and a fine turn.
+std::vector<Complex> twiddles_for(std::size_t m) {
+  constexpr std::size_t fine = 64;
+  const auto turn = [m](std::size_t k) { return std::polar(1.0, -std::numbers::pi * k / m); };
+  std::vector<Complex> twiddles(m / 2 + 1);
+  Complex coarse;
+  for (std::size_t k = 0; k < twiddles.size(); ++k) {
+    if (k % fine == 0) coarse = turn(k);
+    twiddles[k] = k < fine ? Complex(0, -0.5) * turn(k) : coarse * twiddles[k % fine];
+  }
+  return twiddles;
+}
+
+/// Lane i of the result is lane (i & Kept) ^ Flipped of x.
+template <int Kept, int Flipped, class V>
+V shuffled(V x) {
+  return [x]<int... I>(std::integer_sequence<int, I...>) {
+    return __builtin_shufflevector(x, x, ((I & Kept) ^ Flipped)...);
+  }(std::make_integer_sequence<int, width_of<V>>());
+}
+
+/// One step of `untangle` on the complex numbers at `low` and, in reverse order, those at `high`.
+template <class V>
+void butterfly(double* low, double* high, const double* twiddle, bool back, double scale) {
+  constexpr int reverse = width_of<V> - 2;
+  constexpr std::array<double, 8> signs{1, -1, 1, -1, 1, -1, 1, -1};
+  const V conjugate = load<V>(signs.data()), t = load<V>(twiddle);
+  const V first = load<V>(low) * scale, second = shuffled<~0, reverse>(load<V>(high)) * scale;
+  const V a = back ? second : first, b = (back ? first : second) * conjugate;
+  const V mean = (a + b) * 0.5, gap = a - b;
+  const V turned = shuffled<~1, 0>(t) * gap - shuffled<~1, 1>(t) * shuffled<~0, 1>(gap) * conjugate;
+  store(low, mean + turned);
+  store(high, shuffled<~0, reverse>((mean - turned) * conjugate));
+}
+
+/// Turns Z[0..m], the transform of 2m real values taken in pairs, into theirs: with A = Z[k] and B = conj Z[m - k],
+/// X[k] = (A + B)/2 + twiddle[k] (A - B). Going `back` gives Z in reverse order, so that a forward transform inverts.
+void untangle(std::span<Complex> spectrum, std::span<const Complex> twiddles, bool back) {
+  const std::size_t m = spectrum.size() - 1;
+  const double scale = back ? 1.0 / static_cast<double>(m) : 1;
+  auto* z = reinterpret_cast<double*>(spectrum.data());
+  const auto* t = reinterpret_cast<const double*>(twiddles.data());
+  run_on_lanes(8, [=]<class V>() {
+    constexpr std::size_t width = width_of<V>;
+    std::size_t i = 0;
+    for (; i + width <= m; i += width) butterfly<V>(z + i, z + 2 * m + 2 - i - width, t + i, back, scale);
+    for (; i <= m; i += 2) butterfly<Lanes2>(z + i, z + 2 * m - i, t + i, back, scale);
+  });
+}
+
 }  // namespace
+
+/// A forward complex transform. FFTW's real transforms are no quicker, and take 2 to 100 ms to plan where this takes
+/// 0.1 to 1. Estimated plans leave the buffers alone and, unlike measured ones, give the same bits in every run.
+struct FftPlan {
+  FftPlan(std::size_t n, bool for_pairs, void* in, void* out)
+      : twiddles(for_pairs ? twiddles_for(n) : std::vector<Complex>()) {
+    const fftw_iodim64 shape{static_cast<std::ptrdiff_t>(n), 1, 1};
+    plan = fftw_plan_guru64_dft(1, &shape, 0, nullptr, as_fftw(in), as_fftw(out), FFTW_FORWARD, FFTW_ESTIMATE);
+    if (plan == nullptr) throw std::bad_alloc();
+  }
+  FftPlan(const FftPlan&) = delete;
+  FftPlan& operator=(const FftPlan&) = delete;
+  ~FftPlan() {
+    const std::scoped_lock lock(planner_lock());
+    fftw_destroy_plan(plan);
+  }
+
+  /// Every pair of buffers must be aligned as by FFTW's allocator.
+  static std::shared_ptr<const FftPlan> shared(std::size_t n, bool for_pairs, void* in, void* out) {
+    constexpr std::size_t most_plans = 256;
+    const std::scoped_lock lock(planner_lock());
+    static auto& plans = *new std::map<std::pair<std::size_t, bool>, std::shared_ptr<const FftPlan>>;
+    if (const auto found = plans.find({n, for_pairs}); found != plans.end()) return found->second;
+    if (plans.size() >= most_plans) plans.clear();
+    return plans[{n, for_pairs}] = std::make_shared<const FftPlan>(n, for_pairs, in, out);
+  }
+
+  void execute(void* in, void* out) const { fftw_execute_dft(plan, as_fftw(in), as_fftw(out)); }
+
+  std::vector<Complex> twiddles;
+  fftw_plan plan;
+};
 
 std::size_t fast_fft_size(std::size_t n) {
   std::size_t best = SIZE_MAX;
@@ -66,10 +129,14 @@ std::size_t fast_fft_size(std::size_t n) {
   return best;
 }
 
+// An even number of values is transformed in pairs, and an odd number as complex numbers.
 RealFft::RealFft(std::size_t n) : n_(n) {
   assert(n > 0);
-  auto values = allocate<double>(n);
-  spectrum_ = allocate<Complex>(n / 2 + 1).release();
+  const std::size_t count = n % 2 == 0 ? n / 2 : n;
+  auto values = allocate<double>(2 * count);
+  auto spectrum = allocate<Complex>(count + 1);
+  plan_ = FftPlan::shared(count, count < n, values.get(), spectrum.get());
+  spectrum_ = spectrum.release();
   values_ = values.release();
 }
 
@@ -82,26 +149,40 @@ std::span<Complex> RealFft::forward(std::span<const double> values) {
   assert(values.size() <= n_);
   if (values.data() != values_) std::ranges::copy(values, values_);
   std::fill(values_ + values.size(), values_ + n_, 0.0);
-  fftw_execute_dft_r2c(plan_for(Kind::forward, n_, values_, spectrum_).get(), values_, as_fftw(spectrum_));
+  for (std::size_t t = n_ % 2 == 0 ? 0 : n_; t-- > 0;) values_[2 * t] = values_[t], values_[2 * t + 1] = 0;
+  plan_->execute(values_, spectrum_);
+  if (n_ % 2 == 0) {
+    spectrum_[n_ / 2] = spectrum_[0];
+    untangle(spectrum(), plan_->twiddles, false);
+  }
   return spectrum();
 }
 
 std::span<double> RealFft::inverse() {
-  fftw_execute_dft_c2r(plan_for(Kind::inverse, n_, spectrum_, values_).get(), as_fftw(spectrum_), values_);
-  const std::span<double> values(values_, n_);
-  const double scale = 1.0 / static_cast<double>(n_);
-  for (double& value : values) value *= scale;
-  return values;
+  spectrum_[0].imag(0);
+  if (n_ % 2 == 0) {
+    spectrum_[n_ / 2].imag(0);
+    untangle(spectrum(), plan_->twiddles, true);
+    plan_->execute(spectrum_, values_);
+  } else {
+    for (std::size_t k = 1; k <= n_ / 2; ++k) spectrum_[n_ - k] = std::exchange(spectrum_[k], std::conj(spectrum_[k]));
+    plan_->execute(spectrum_, values_);
+    for (std::size_t t = 0; t < n_; ++t) values_[t] = values_[2 * t] / static_cast<double>(n_);
+  }
+  return {values_, n_};
 }
 
-ComplexFft::ComplexFft(std::size_t n) : n_(n), buffers_(allocate<Complex>(2 * n).release()) {}
+ComplexFft::ComplexFft(std::size_t n) : n_(n) {
+  auto buffers = allocate<Complex>(2 * n);
+  plan_ = FftPlan::shared(n, false, buffers.get(), buffers.get() + n);
+  buffers_ = buffers.release();
+}
 
 ComplexFft::~ComplexFft() { fftw_free(buffers_); }
 
 std::span<const Complex> ComplexFft::forward() {
-  Complex* const out = buffers_ + n_;
-  fftw_execute_dft(plan_for(Kind::complex, n_, buffers_, out).get(), as_fftw(buffers_), as_fftw(out));
-  return {out, n_};
+  plan_->execute(buffers_, buffers_ + n_);
+  return {buffers_ + n_, n_};
 }
 
 std::vector<Complex> real_fft(std::span<const double> values, std::size_t n) {

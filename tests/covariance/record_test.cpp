@@ -34,6 +34,24 @@ TEST(Smooth, FillsAYearOfATrendingSeasonalSeries) {
   for (std::size_t i = 100; i < 112; ++i) EXPECT_NEAR(result.estimates[i] / truth[i], 1, 0.09);
 }
 
+TEST(Smooth, UndoingLogarithmsGivesTheMeanAndNotTheMedian) {
+  const RecordOptions record{parse_covariance("exponential(0.3,3)+white(0.1)")};
+  const std::vector values{2.0, 3.0, missing, missing, 9.0, 4.0, 5.0};
+  auto logs = values;
+  for (double& value : logs) value = std::log(value);
+  const auto plain = smooth(counting(7), logs, {record});
+  const auto undone = smooth(counting(7), values, {.record = record, .logarithms = true});
+  // Each draw is paired with its mirror image, which leaves a Monte Carlo error of 3e-4.
+  const auto draws = Random().normals(200'000);
+  const auto moment = [&](double power) {
+    return std::exp(power * plain.estimates[2]) / draws.size() *
+           sum_of(draws.size(), [&](std::size_t i) { return std::cosh(power * plain.std_errors[2] * draws[i]); });
+  };
+  EXPECT_NEAR(undone.estimates[2] / moment(1), 1, 1e-3);
+  EXPECT_NEAR(undone.std_errors[2] / std::sqrt(moment(2) - std::pow(moment(1), 2)), 1, 1e-2);
+  EXPECT_GT(undone.estimates[2] / std::exp(plain.estimates[2]), 1.05);
+}
+
 TEST(Smooth, ACausalEstimateIsTheLastOfItsPrefix) {
   const auto nile = load_series("nile");
   const RecordOptions record{parse_covariance("cubic(1)+linear(1000)+white(15000)")};

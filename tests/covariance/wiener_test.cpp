@@ -1,12 +1,14 @@
 // The identities and figures of Blais (2013), for K(i, j) = 0.8^|i - j| and n = 64 unless said otherwise.
 #include "nonstat/covariance/wiener.hpp"
 
+#include <array>
 #include <numeric>
 
 #include "covariance/kernel.hpp"
+#include "nonstat/covariance/bases.hpp"
 #include "nonstat/covariance/monte_carlo.hpp"
 #include "nonstat/covariance/record.hpp"
-#include "nonstat/numeric/fft.hpp"
+#include "nonstat/numeric/toeplitz.hpp"
 #include "support/data.hpp"
 #include "support/matrices.hpp"
 
@@ -65,6 +67,33 @@ TEST(Wiener, TheFourierTransformDiagonalisesACirculant) {
   EXPECT_THAT(real_fft(std::vector{1.0, 0.5, 0.25, 0.5}, 4), ::testing::ElementsAre(2.25, 0.75, 0.25));
 }
 
+TEST(Wiener, AToeplitzMatrixKeepsChansEigenvaluesOnItsFourierDiagonal) {
+  const std::vector t{1.0, 0.5, 0.25, 0.125};
+  const BasisView view = in_basis(toeplitz_matrix(t), {});
+  std::vector<Complex> nearest{t[0]};
+  for (std::size_t k = 1; k < 4; ++k) nearest.emplace_back(((4 - k) * t[k] + k * t[4 - k]) / 4);
+  double largest = 0;
+  for (std::size_t i = 0; i < 4; ++i) {
+    EXPECT_NEAR(view.real(i, i), (std::array{2.0625, 0.75, 0.4375, 0.75}[i]), 1e-14);
+    EXPECT_NEAR(view.real(i, i), complex_fft(nearest)[i].real(), 1e-14);
+    for (std::size_t j = 0; j < i; ++j) largest = std::max(largest, std::hypot(view.real(i, j), view.imaginary(i, j)));
+  }
+  EXPECT_NEAR(largest, 0.1875, 1e-14);
+}
+
+TEST(Wiener, DividingSpectraIsExactOnACircleAndWrongAtTheEndsOfALine) {
+  std::vector<double> k(n);
+  for (std::size_t i = 0; i < n; ++i) k[i] = std::pow(0.8, std::min(i, n - i));
+  auto c = k;
+  c[0] += 0.5;
+  const auto y = Random().normals(n);
+  const auto dense = wiener_estimate(toeplitz_matrix(c), toeplitz_matrix(k), std::vector<double>(n, 1.0), y);
+  EXPECT_LT(largest_gap(solve_circulant(c, product(toeplitz_matrix(k), y)).value(), dense.estimates), 1e-12);
+
+  const auto g = solve_circulant(c, k).value();
+  EXPECT_NEAR(1 - 2 * dot(g, noisy(0, 0).column(0)) + dot(g, product(noisy(0.5, 0.5), g)), 0.357079, 1e-6);
+}
+
 TEST(Wiener, RecoversOneSeriesFromAnother) {
   const auto x = Random().normals(5000);
   std::vector<double> y(x.size());
@@ -100,6 +129,17 @@ TEST(Covariance, GeneralizedOnesDescribeDifferences) {
             1e-12);
   const double variance = std::tgamma(0.4) / std::pow(std::tgamma(0.7), 2), first = variance * 0.3 / 0.7;
   EXPECT_LT(largest_gap(differenced("power-law(1,d=0.3)", {1}), std::vector{variance, first, first * 1.3 / 1.7}),
+            1e-12);
+}
+
+TEST(Covariance, DifferencingTwiceMultipliesTheSpectrum) {
+  std::vector<Complex> spectrum;
+  for (int k = 0; k <= 256; ++k) {
+    const double w = M_PI * k / 256;
+    spectrum.emplace_back(std::pow(2 * std::sin(w / 2), 4) * 0.36 / std::norm(1.0 - std::polar(0.8, w)));
+  }
+  EXPECT_LT(largest_gap(differenced(ar().text(), {1, -2, 1}),
+                        std::span<const double>(inverse_real_fft(spectrum, 512)).first(3)),
             1e-12);
 }
 

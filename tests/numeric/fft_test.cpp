@@ -10,7 +10,7 @@ namespace nonstat {
 namespace {
 
 TEST(Fft, EqualsTheDefiningSumAndInverts) {
-  for (const std::size_t n : {1, 2, 17, 60}) {
+  for (const std::size_t n : {1, 2, 4, 6, 14, 16, 17, 18, 60, 402}) {
     const auto x = Random(n).normals(n);
     const auto half = real_fft(x, n);
     const auto whole = complex_fft(std::vector<Complex>(x.begin(), x.end()));

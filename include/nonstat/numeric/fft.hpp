@@ -1,6 +1,7 @@
 #pragma once
 #include <complex>
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -9,6 +10,7 @@
 namespace nonstat {
 
 using Complex = std::complex<double>;
+struct FftPlan;
 
 /// The smallest length of at least `n` that transforms quickly.
 [[nodiscard]] std::size_t fast_fft_size(std::size_t n);
@@ -32,6 +34,7 @@ class RealFft {
 
  private:
   std::size_t n_;
+  std::shared_ptr<const FftPlan> plan_;
   double* values_;
   Complex* spectrum_;
 };
@@ -50,6 +53,7 @@ class ComplexFft {
 
  private:
   std::size_t n_;
+  std::shared_ptr<const FftPlan> plan_;
   Complex* buffers_;
 };
 
