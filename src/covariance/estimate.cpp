@@ -150,7 +150,50 @@ Estimate estimate_covariance(const Covariance& covariance, const Search& search,
           {best.x.end() - search.further.size(), best.x.end()},
           std::isfinite(deviance) ? deviance : INFINITY,
           static_cast<int>(best.x.size()) + parameters.profiled,
-          best.converged};
+          best.converged,
+          covariance,
+          best.x};
+}
+
+std::vector<double> log_error_variances(const Estimate& estimate, const Search& search, const DriftOf& of) {
+  const std::size_t k = estimate.place.size();
+  if (k == 0) return {};
+  Parameters parameters(estimate.model, search);
+  constexpr double nudge = 0.05;  // Half the distance from a bound on d to the end of its domain.
+  // Half the deviance, then the logarithm of each error, with parameters i and j nudged.
+  const auto at = [&](std::size_t i, std::size_t j, double sign) {
+    auto x = estimate.place;
+    x[i] += sign * nudge;
+    if (j != i) x[j] += sign * nudge;
+    const Drift drift = of(parameters.at(x), std::span(x).last(search.further.size()));
+    const double scale = parameters.profiled ? drift.likelihood.quadratic / drift.likelihood.degrees : 1;
+    const Matrix covariance = drift.schur.inverse();
+    std::vector values{drift.likelihood.deviance(scale) / 2};
+    for (std::size_t c = 0; c < covariance.rows(); ++c) values.push_back(std::log(scale * covariance(c, c)) / 2);
+    return values;
+  };
+  const auto centre = at(0, 0, 0);
+  Matrix curvature(k, k), slopes(k, centre.size() - 1);
+  for (std::size_t i = 0; i < k; ++i) {
+    const auto up = at(i, i, 1), down = at(i, i, -1);
+    for (std::size_t c = 1; c < centre.size(); ++c) slopes(i, c - 1) = (up[c] - down[c]) / (2 * nudge);
+    curvature(i, i) = (up[0] + down[0] - 2 * centre[0]) / (nudge * nudge);
+    for (std::size_t j = 0; j < i; ++j) {
+      const double both = (at(i, j, 1)[0] + at(i, j, -1)[0] - 2 * centre[0]) / (nudge * nudge);
+      curvature(i, j) = (both - curvature(i, i) - curvature(j, j)) / 2;
+    }
+  }
+  if (!std::isfinite(dot({curvature.data(), k * k}, {curvature.data(), k * k}))) throw NotPositive();
+  // No parameter is less certain than its bounds make it, whatever the curvature at a bound or on a plateau.
+  constexpr double least_precision = 1;
+  const auto [precisions, axes] = symmetric_eigen(std::move(curvature));
+  const Matrix along = cross_product(axes, slopes);
+  std::vector<double> variances(along.columns());
+  for (std::size_t c = 0; c < variances.size(); ++c) {
+    for (std::size_t i = 0; i < k; ++i)
+      variances[c] += along(i, c) * along(i, c) / (std::max(precisions[i], 0.0) + least_precision);
+  }
+  return variances;
 }
 
 Standardised standardise(const Matrix& drift, std::span<const double> y, std::span<const std::string> names) {

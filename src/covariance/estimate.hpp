@@ -31,6 +31,8 @@ struct Drift {
 /// A likelihood as a function of a complete covariance and of further parameters.
 using LikelihoodOf = std::function<Likelihood(const Covariance&, std::span<const double> further)>;
 
+using DriftOf = std::function<Drift(const Covariance&, std::span<const double> further)>;
+
 struct Search {
   double step;                  ///< The usual distance to a neighbour.
   double extent;                ///< The largest distance.
@@ -44,12 +46,20 @@ struct Estimate {
   double deviance;  ///< Infinite if the covariance was nowhere positive definite.
   int parameters;
   bool converged;
+  Covariance model;           ///< As it was given.
+  std::vector<double> place;  ///< Where the search ended, in its own coordinates.
 };
 
 /// Sets what `covariance` leaves unset, by restricted likelihood. The data should have a variance near 1.
 /// If `of` is the likelihood of a sample, `whole` gives the final scale and deviance.
 [[nodiscard]] Estimate estimate_covariance(const Covariance& covariance, const Search& search, const LikelihoodOf& of,
                                            const LikelihoodOf& whole = nullptr);
+
+/// For each coefficient of the drift, the variance of the logarithm of its standard error that comes from estimating
+/// the covariance: by the delta method, with the curvature of the likelihood. Empty if only a scale was estimated.
+/// Throws NotPositive.
+[[nodiscard]] std::vector<double> log_error_variances(const Estimate& estimate, const Search& search,
+                                                      const DriftOf& of);
 
 /// Data less their ordinary least-squares drift, in units of their root mean square.
 struct Standardised {

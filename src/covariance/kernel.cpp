@@ -10,6 +10,7 @@
 
 #include "nonstat/numeric/distributions.hpp"
 #include "numeric/exponential.hpp"
+#include "numeric/lane_kernel.hpp"
 
 namespace nonstat {
 namespace {
@@ -154,7 +155,9 @@ Matrix Kernel::between(const Matrix& a, const Matrix& b, bool lower_only) const 
         for (std::size_t i = 0; i < x.size(); ++i) sums[at + i] += product_ * (x[i] - centre_[k]) * (y - centre_[k]);
       }
     }
-    for (double& distance : distances) distance = std::sqrt(distance);
+    run_on_lanes(8, [&]<class>() {
+      for (double& distance : distances) distance = std::sqrt(distance);
+    });
     for (const Term& term : covariance_.terms) add_covariances(term, step_, distances, sums);
     for (std::size_t j = first, at = 0; j < last; at += a.rows() - top(j), ++j) {
       std::copy_n(sums.data() + at, a.rows() - top(j), result.column(j).data() + top(j));

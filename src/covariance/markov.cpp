@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <memory>
 #include <numeric>
 #include <utility>
 
@@ -15,7 +14,8 @@ namespace {
 /// Keeps a running product, and moves it into the log determinant before it can overflow.
 void multiply(double& determinant, double factor, Gram& gram) {
   determinant *= factor;
-  if (determinant < 1e-100 || determinant > 1e100) gram.log_determinant += std::log(std::exchange(determinant, 1));
+  if (determinant < 1e-100 || determinant > 1e100) [[unlikely]]
+    gram.log_determinant += std::log(std::exchange(determinant, 1));
 }
 
 /// Multiplies `count` rows of a block's size, with the given strides, by its transition or the transpose.
@@ -48,9 +48,9 @@ class Filter {
     Conditional out{.gram = {Matrix(p(), p())}};
     const bool causal = wanted && wanted->causal, back = wanted && !causal;
     if (wanted) out.means = Matrix(n, p());
-    if (wanted && wanted->variances) out.variances.resize(n);
+    if (wanted && wanted->variances) out.variances = filled(n);
     if (causal) out.whitened = Matrix(n, p());
-    if (back) gains_ = std::make_unique_for_overwrite<double[]>(n * m());
+    if (back) gains_ = filled(n * m());
     forward(out, causal);
     if (back && wanted->variances) backward<true>(out);
     if (back && !wanted->variances) backward<false>(out);
@@ -118,7 +118,7 @@ class Filter {
       if (t > 0) cross<false, true>(state.data(), t, intervals);
       for (int j = 0; j < width(); ++j) row[j] = signal(&state[j], width());
       const double prior = signal(row.data()), total = prior + sites_.noise[t];
-      for (int j = 0; gains_ && j < m(); ++j) gains_[t * m() + j] = row[j];
+      for (int j = 0; !gains_.empty() && j < m(); ++j) gains_[t * m() + j] = row[j];
       for (int j = 0; !out.means.empty() && j < p(); ++j) out.means(t, j) = row[m() + j];
       if (!out.variances.empty()) out.variances[t] = prior;
       if (std::isnan(sites_.noise[t])) continue;
@@ -184,7 +184,7 @@ class Filter {
   const Sites& sites_;
   const Matrix& x_;
   int states_;
-  std::unique_ptr<double[]> gains_;  ///< P z at every site.
+  std::vector<double> gains_;  ///< P z at every site.
 };
 
 /// The Gram matrix when every block has one entry, as for a power law. The transition is then diagonal, so that the

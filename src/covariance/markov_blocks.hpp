@@ -83,7 +83,8 @@ class Intervals {
   [[gnu::always_inline]] bool span(std::span<Block> blocks, std::size_t t, bool with_noise) {
     const double h = times_[t] - times_[t - 1];
     if (std::abs(h - spanned_) <= 1e-10 * h) return false;
-    if (t / batch != batch_index_) find_decays(blocks, t / batch);
+    if (t / batch != batch_index_) [[unlikely]]
+      find_decays(blocks, t / batch);
     for (std::size_t b = 0; b < blocks.size(); ++b) blocks[b].span(h, decays_[b * batch + t % batch], with_noise);
     spanned_ = h;
     return true;

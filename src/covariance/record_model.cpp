@@ -83,8 +83,14 @@ struct Sample {
   Matrix x;
 };
 
-Likelihood likelihood_at(const Covariance& covariance, const Sites& sites, const Matrix& x, std::size_t observations) {
-  return Drift(choose_solver(covariance, sites, false, true).gram(covariance, sites, x), observations).likelihood;
+Drift drift_at(const Covariance& covariance, const Sites& sites, const Matrix& x, std::size_t observations) {
+  return {choose_solver(covariance, sites, false, true).gram(covariance, sites, x), observations};
+}
+
+LikelihoodOf likelihood_of(const DriftOf& drift) {
+  return [&drift](const Covariance& covariance, std::span<const double> further) {
+    return drift(covariance, further).likelihood;
+  };
 }
 
 }  // namespace
@@ -97,7 +103,7 @@ RecordModel::RecordModel(std::span<const double> times, std::span<const double> 
       values_(values),
       options_(options),
       relative_sigmas_(relative_sigmas),
-      noise_(times.size()) {
+      noise_(filled(times.size())) {
   const int degree = options.degree.value_or(1), needed = options.covariance ? options.covariance->drift_degree() : -1;
   if (options.covariance) options.covariance->validate();
   if (degree < needed) {
@@ -139,25 +145,46 @@ void RecordModel::set_noise(double white, std::span<const double> log_ratios) {
   fill_noise(white, log_ratios, std::identity(), noise_);
 }
 
-Estimate RecordModel::estimate(const Covariance& model, const Search& search) {
-  const auto whole = [&](const Covariance& covariance, std::span<const double> log_ratios) {
-    set_noise(covariance.white(), log_ratios);
-    return likelihood_at(covariance, sites(), x, observations);
+DriftOf RecordModel::on_whole() const {
+  return
+      [this, noise = std::vector<double>()](const Covariance& covariance, std::span<const double> log_ratios) mutable {
+        if (noise.empty()) noise = filled(times_.size());
+        fill_noise(covariance.white(), log_ratios, std::identity(), noise);
+        return drift_at(covariance, {times_, noise, step}, x, observations);
+      };
+}
+
+DriftOf RecordModel::on_sample() const {
+  auto found = Sample::of({times_, values_}, x, changes_);
+  if (!found) return nullptr;
+  return [this, sample = std::move(*found)](const Covariance& covariance, std::span<const double> log_ratios) {
+    std::vector<double> noise(sample.rows.size());
+    fill_noise(covariance.white(), log_ratios, [&](std::size_t k) { return sample.rows[k]; }, noise);
+    return drift_at(covariance, {sample.times, noise, step}, sample.x, noise.size());
   };
-  const auto sample = Sample::of({times_, values_}, x, changes_);
-  if (!sample) return estimate_covariance(model, search, whole);
-  std::vector<double> noise(sample->rows.size());
-  const auto part = [&](const Covariance& covariance, std::span<const double> log_ratios) {
-    fill_noise(covariance.white(), log_ratios, [&](std::size_t k) { return sample->rows[k]; }, noise);
-    return likelihood_at(covariance, {sample->times, noise, step}, sample->x, noise.size());
-  };
-  return estimate_covariance(model, search, part, whole);
+}
+
+Search RecordModel::search() const {
+  return {step, std::max(times_.back() - times_.front(), step), !options_.sigmas.empty() && !relative_sigmas_,
+          std::vector<double>(changes_.size())};
+}
+
+std::vector<double> RecordModel::log_error_variances() const {
+  if (best_.place.empty()) return {};
+  const DriftOf part = on_sample();
+  try {
+    return nonstat::log_error_variances(best_, search(), part ? part : on_whole());
+  } catch (const NotPositive&) {
+    return {};  // The estimate lies at the edge of what is positive definite, where there is no curvature to take.
+  }
 }
 
 double RecordModel::choose(const std::vector<Candidate>& candidates) {
   const double freedom = observations - design.names.size(), square = data.unit * data.unit;
-  const Search search{step, std::max(times_.back() - times_.front(), step),
-                      !options_.sigmas.empty() && !relative_sigmas_, std::vector<double>(changes_.size())};
+  const bool given = changes_.empty() && std::ranges::all_of(candidates, &Covariance::complete, &Candidate::covariance);
+  degenerate_ = !given && data.exact && !search().scale_is_known;
+  if (degenerate_) return score_ = -INFINITY;
+  const DriftOf whole = on_whole(), part = given ? nullptr : on_sample();
   score_ = INFINITY;
   for (const auto& [model, handicap] : candidates) {
     Covariance covariance = model.scaled(1 / square);
@@ -165,12 +192,9 @@ double RecordModel::choose(const std::vector<Candidate>& candidates) {
       if (term.family == Family::white && term.sill && relative_sigmas_ && !options_.sigmas.empty())
         *term.sill *= square;
     }
-    Estimate found{covariance, {}, 0, 0, true};
-    if (!covariance.complete() || !changes_.empty()) {
-      degenerate_ = data.exact && !search.scale_is_known;
-      if (degenerate_) return score_ = -INFINITY;
-      found = estimate(covariance, search);
-    }
+    Estimate found = given ? Estimate{covariance, {}, 0, 0, true}
+                           : estimate_covariance(covariance, search(), likelihood_of(part ? part : whole),
+                                                 part ? likelihood_of(whole) : nullptr);
     const double k = found.parameters;
     const double score = found.deviance + 2 * k + 2 * k * (k + 1) / std::max(freedom - k - 1, 0.5) + handicap;
     if (score < score_) score_ = score, best_ = std::move(found);

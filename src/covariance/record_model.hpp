@@ -35,6 +35,8 @@ class RecordModel {
   double choose(const std::vector<Candidate>& candidates);
   /// Lets the white noise change between epochs, and chooses again.
   void divide_into_epochs(const std::vector<Candidate>& candidates);
+  /// For each coefficient, how uncertain the logarithm of its standard error is, as a variance. May be empty.
+  [[nodiscard]] std::vector<double> log_error_variances() const;
   [[nodiscard]] Sites sites() const { return {times_, noise_, step}; }
   [[nodiscard]] const Covariance& covariance() const { return best_.covariance; }
   /// No variance is left to solve with: the drift fits exactly and the covariance was to be estimated.
@@ -52,7 +54,10 @@ class RecordModel {
   /// The noise variances of the sites rows(0), rows(1), ..., which are in order.
   template <class Rows>
   void fill_noise(double white, std::span<const double> log_ratios, const Rows& rows, std::span<double> noise) const;
-  [[nodiscard]] Estimate estimate(const Covariance& model, const Search& search);
+  /// The fit to the whole record, and to the part of a long one on which parameters are searched for.
+  [[nodiscard]] DriftOf on_whole() const;
+  [[nodiscard]] DriftOf on_sample() const;  ///< Null for a short record.
+  [[nodiscard]] Search search() const;
   void set_noise(double white, std::span<const double> log_ratios);
 
   std::span<const double> times_, values_;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "covariance/kernel.hpp"
@@ -15,10 +16,22 @@ std::vector<Candidate> candidates_for(const RecordOptions& options) {
     if (implied && !given.has(Family::white)) given.terms.emplace_back();
     return {{given}};
   }
-  std::vector<Candidate> list{{{{{}}}}, {{{{Family::power_law}, {}}}, -3}, {{{{Family::exponential}, {}}}, 3}};
+  std::vector<Candidate> list{{{{{}}}}, {{{{Family::power_law}, {}}}, -2}, {{{{Family::exponential}, {}}}, 2}};
   list[0].covariance.terms.resize(1);
-  if (options.sigmas.empty()) list.push_back({{{{Family::exponential}}}, 2});
+  if (options.sigmas.empty()) list.push_back({{{{Family::exponential}}}, 1});
   return list;
+}
+
+/// An error whose logarithm has the variance v rests on 1/(2v) degrees of freedom (Satterthwaite 1946). Student's 95%
+/// point is then, to first order, exp(v (z² + 1)/2) times the normal one z. That is trusted down to two degrees.
+void widen(TrendResult& result, std::span<const double> log_variances) {
+  constexpr double z = 1.96;
+  for (std::size_t j = 0; j < log_variances.size(); ++j) {
+    if (!std::isfinite(log_variances[j])) continue;
+    const double factor = std::exp(std::min(log_variances[j], 0.25) * (z * z + 1) / 2);
+    result.coefficients[j].std_error *= factor;
+    if (j == 1) result.widening = factor;
+  }
 }
 
 /// Gives the first coefficient the value that centres the residuals, and no error.
@@ -65,6 +78,7 @@ TrendResult fit_trend(std::span<const double> times, std::span<const double> val
     result.naive.push_back({design.names[j], ordinary.coefficients[j] / unit,
                             std::sqrt(variance * ordinary.unscaled_covariance(j, j)) / unit});
   }
+  if (!options.covariance && !model.degenerate()) widen(result, model.log_error_variances());
   result.fitted = product(design.columns, coefficients);
   if (result.fit.covariance.drift_degree() >= 0) centre(result, values);
   return result;

@@ -11,6 +11,7 @@
 
 #include "nonstat/numeric/error.hpp"
 #include "numeric/eigen.hpp"
+#include "numeric/lane_kernel.hpp"
 
 // OpenBLAS's serial build starts no threads, so it costs nothing to load and survives a fork. Its table of work
 // buffers has no lock, so the linker sends the two functions that use the table through these (--wrap).
@@ -62,7 +63,7 @@ namespace {
 constexpr double one = 1;
 
 /// Up to this order plain loops beat a call to OpenBLAS, and take no lock.
-constexpr std::size_t small_order = 40;
+constexpr std::size_t small_order = 64;
 
 int narrow(std::size_t n) { return static_cast<int>(n); }
 
@@ -89,14 +90,34 @@ void solve_lower(const Matrix& lower, bool transpose, Matrix& b) {
   dtrsm_("L", "L", transpose ? "T" : "N", "N", &m, &n, &one, lower.data(), &m, b.data(), &m);
 }
 
-bool factor_small(Matrix& a) {
-  for (std::size_t j = 0; j < a.rows(); ++j) {
-    if (!(a(j, j) > 0)) return false;
-    const auto column = a.column(j);
-    mutable_view(column.subspan(j)) /= std::sqrt(a(j, j));
-    for (std::size_t k = j + 1; k < a.rows(); ++k) subtract(a.column(k).subspan(k), column[k], column.subspan(k));
-  }
-  return true;
+/// Takes the earlier columns out of the rows of column j that start at i and fill a V.
+template <class V>
+void eliminate(double* a, std::size_t n, std::size_t i, std::size_t j) {
+  V sum = load<V>(a + j * n + i);
+  for (std::size_t k = 0; k < j; ++k) sum -= a[k * n + j] * load<V>(a + k * n + i);
+  store(a + j * n + i, sum);
+}
+
+/// Column by column, in blocks counted from the last row. A block may spoil entries above the diagonal.
+bool factor_small(Matrix& matrix) {
+  const std::size_t n = matrix.rows();
+  double* const a = matrix.data();
+  bool positive = true;
+  run_on_lanes(4, [&]<class V>() {
+    constexpr std::size_t width = width_of<V>;
+    const std::size_t odd = n % width;
+    for (std::size_t j = 0; j < n && positive; ++j) {
+      const std::size_t first = j < odd ? odd : j - (j - odd) % width;
+      for (std::size_t i = j; i < odd; ++i) eliminate<double>(a, n, i, j);
+      for (std::size_t i = first; i < n; i += width) eliminate<V>(a, n, i, j);
+      double* const column = a + j * n;
+      positive = column[j] > 0;
+      const double root = std::sqrt(column[j]);
+      for (std::size_t i = j; i < odd; ++i) column[i] /= root;
+      for (std::size_t i = first; i < n; i += width) store(column + i, load<V>(column + i) / root);
+    }
+  });
+  return positive;
 }
 
 /// Applies I - 2 v v', for a unit v, to the last entries of x.
@@ -138,7 +159,7 @@ Matrix product(const Matrix& a, const Matrix& b) { return product(MatrixView(a),
 Matrix cross_product(const Matrix& a, const Matrix& b) { return product(MatrixView(a).transposed(), b); }
 
 std::vector<double> product(const Matrix& a, std::span<const double> x) {
-  std::vector<double> y(a.rows());
+  auto y = filled(a.rows());
   for (std::size_t j = 0; j < a.columns(); ++j) subtract(y, -x[j], a.column(j));
   return y;
 }

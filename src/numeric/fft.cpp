@@ -12,6 +12,7 @@
 #include <numbers>
 #include <utility>
 
+#include "nonstat/numeric/memory.hpp"
 #include "numeric/lane_kernel.hpp"
 
 namespace nonstat {
@@ -33,6 +34,7 @@ template <class T>
 auto allocate(std::size_t n) {
   std::unique_ptr<T, decltype(&fftw_free)> memory(static_cast<T*>(fftw_malloc(sizeof(T) * n)), fftw_free);
   if (!memory) throw std::bad_alloc();
+  expect_full_use(memory.get(), sizeof(T) * n);
   return memory;
 }
 

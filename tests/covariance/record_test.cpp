@@ -121,6 +121,18 @@ TEST(Trend, ANamedNoiseGetsOnlyTheEpochsAskedFor) {
   EXPECT_NEAR(epochs[1].variance / epochs[0].variance, 25, 10);
 }
 
+TEST(Trend, AChosenNoiseWidensTheErrorByTheDoubtInItsParameters) {
+  // For an AR(1), log error = log σ - log(1 - φ) + constant, and φ has the variance (1 - φ²)/n.
+  constexpr double phi = 0.5, n = 2000;
+  auto y = Random().normals(2000);
+  for (std::size_t i = 1; i < y.size(); ++i) y[i] += phi * y[i - 1];
+  const auto chosen = fit_trend(counting(2000), y);
+  EXPECT_NEAR(std::log(chosen.widening) / (2.42 * (1 + phi) / (1 - phi) / n), 1, 0.2);
+  const auto named = fit_trend(counting(2000), y, {.covariance = parse_covariance("ar1")});
+  EXPECT_EQ(named.widening, 1);
+  EXPECT_NEAR(chosen.coefficients[1].std_error / named.coefficients[1].std_error, chosen.widening, 1e-9);
+}
+
 TEST(Trend, ALongRecordIsFittedFromRunsOfIt) {
   auto y = Random().normals(50'000);
   for (std::size_t i = 1; i < y.size(); ++i) y[i] += 0.8 * y[i - 1];

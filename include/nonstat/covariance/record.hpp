@@ -75,6 +75,8 @@ struct TrendResult {
   std::vector<Coefficient> naive;  ///< By ordinary least squares, as if the noise were white.
   std::vector<double> fitted;      ///< The drift at every time.
   RecordFit fit;
+  /// If no covariance is named, the errors allow for the doubt in its parameters. This is the factor on the slope's.
+  double widening = 1;
 };
 
 /// Generalised least squares, with the noise estimated by restricted likelihood. Throws InputError.

@@ -3,6 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "nonstat/numeric/memory.hpp"
+
 namespace nonstat {
 
 /// A dense matrix stored by columns, for interfaces. The algebra happens in the source files.
@@ -10,7 +12,7 @@ class Matrix {
  public:
   Matrix() = default;
   Matrix(std::size_t rows, std::size_t columns, double fill = 0.0)
-      : rows_(rows), columns_(columns), values_(rows * columns, fill) {}
+      : rows_(rows), columns_(columns), values_(filled(rows * columns, fill)) {}
 
   [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] std::size_t columns() const { return columns_; }

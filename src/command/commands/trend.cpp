@@ -36,7 +36,8 @@ Document describe_trend(const Run& run, const Series& series, const std::optiona
   Document document{.fields = {{"slope", slope.estimate},
                                {"std_error", slope.std_error},
                                {"naive_slope", naive.estimate},
-                               {"naive_std_error", naive.std_error}},
+                               {"naive_std_error", naive.std_error},
+                               {"widening", result.widening}},
                     .notices = result.fit.notices};
   const auto label = [&](std::size_t i) { return series.calendar.label(static_cast<std::int64_t>(i)); };
   for (Record part : {record_fields(result.fit, label), noise_fields(result.fit)}) {

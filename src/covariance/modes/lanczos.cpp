@@ -27,6 +27,7 @@ class Krylov {
         basis_(std::make_unique_for_overwrite<double[]>(n * (capacity + block))),
         projected_(capacity, capacity),
         coupling_(block, block) {
+    expect_full_use(basis_.get(), n * (capacity + block) * sizeof(double));
     for (std::size_t j = 0; j < block; ++j) randomise(j);
   }
 
