@@ -12,3 +12,7 @@ endforeach()
 add_executable(unit_root_quantiles ${PROJECT_SOURCE_DIR}/tools/unit_root_quantiles.cpp)
 target_include_directories(unit_root_quantiles PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(unit_root_quantiles PRIVATE nonstat)
+
+# The library's side of run.py.
+add_executable(library_runner library_runner.cpp library_calls.cpp)
+target_link_libraries(library_runner PRIVATE nonstat fmt::fmt)

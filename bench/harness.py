@@ -1,22 +1,23 @@
-"""What the benchmark scripts share: timing processes and calls on one thread, and printing the comparison."""
+"""What the benchmark scripts share: timing processes on one thread, and printing the comparison."""
 
 import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 NONSTAT = ROOT / "build" / "nonstat"
 
 # Import this module before NumPy, which reads these when it loads.
-for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"):
+for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "POLARS_MAX_THREADS", "RAYON_NUM_THREADS"):
     os.environ[name] = "1"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Usage:
     """What one process used, and what it printed."""
 
@@ -44,21 +45,12 @@ def time_process(*command: object, repeats: int = 1) -> Usage:
             if status != 0:
                 raise RuntimeError(f"{command} failed:\n{messages}")
             runs.append(Usage(usage.ru_utime + usage.ru_stime, wall, int(messages.split()[-1]) / 1024, out.read()))
-    return min(runs, key=lambda run: run.cpu_seconds)
+    return min(runs)
 
 
-def time_call(call: Callable[[], object], repeats: int = 3) -> float:
-    """The least CPU seconds that a call took."""
-    seconds = []
-    for _ in range(repeats):
-        start = time.process_time()
-        call()
-        seconds.append(time.process_time() - start)
-    return min(seconds)
-
-
-def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    """Prints a Markdown table, with numbers to four digits."""
-    for row in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in row) + " |")
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Prints a Markdown table, with numbers to four digits, and each row as it comes."""
+    for row in chain([header, ["---"] * len(header)], rows):
+        cells = (f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in row)
+        print("| " + " | ".join(cells) + " |", flush=True)
     print(flush=True)

@@ -11,10 +11,11 @@ from harness import print_table
 
 # isort: split
 import dask.dataframe as dd
+import numpy as np
 from distributed import Client, LocalCluster
+from inputs import panel
 
 import nonstat
-from python import monthly_panel
 
 SERIES_PER_FILE = 5000
 
@@ -52,7 +53,8 @@ def main() -> None:
         (folder := Path(name)).joinpath("panel").mkdir()
         for first in range(0, given.series, SERIES_PER_FILE):
             count = min(SERIES_PER_FILE, given.series - first)
-            monthly_panel(count, given.length, first).to_parquet(folder / "panel" / f"{first}.parquet")
+            table = panel(given.length, first=first)(np.random.default_rng(first), count)
+            table.to_pandas().to_parquet(folder / "panel" / f"{first}.parquet")
         rows = [measure(folder, workers, given.method) for workers in (1, 2)]
     print_table(["Workers", "Series", "Wall, s", "Workers' CPU, s", "Scheduler's CPU, s", "Worker's peak, MB"], rows)
 
