@@ -31,7 +31,10 @@ std::string to_utf8(std::string_view bytes, const std::string& encoding) {
   char* in = const_cast<char*>(bytes.data());
   char* out = text.get();
   std::size_t left = bytes.size();
-  if (iconv(converter.get(), &in, &left, &out, &room) == static_cast<std::size_t>(-1)) {
+  // The second call gives up a last letter that was held back in case an accent followed, as in CP1255 and CP1258.
+  constexpr auto failed = static_cast<std::size_t>(-1);
+  if (iconv(converter.get(), &in, &left, &out, &room) == failed ||
+      iconv(converter.get(), nullptr, nullptr, &out, &room) == failed) {
     throw InputError(fmt::format("line {} is not {} text; give another --encoding",
                                  1 + std::count(text.get(), out, '\n'), encoding));
   }

@@ -107,9 +107,9 @@ bool Elements::parse_piece() {
     const std::size_t end = start == std::string::npos ? 0 : last_closing(text_, name_);
     if (end == 0) continue;
     constexpr unsigned options = pugi::parse_default | pugi::parse_fragment | pugi::parse_ws_pcdata_single;
-    if (!piece_.load_buffer(text_.data(), end, options, pugi::encoding_utf8)) {
-      refuse_damaged(quote(part_) + " is not XML");
-    }
+    const auto parsed = piece_.load_buffer(text_.data(), end, options, pugi::encoding_utf8);
+    if (parsed.status == pugi::status_out_of_memory) throw std::bad_alloc();
+    if (!parsed) refuse_damaged(quote(part_) + " is not XML");
     text_.erase(0, end);
     return true;
   }

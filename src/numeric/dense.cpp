@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <limits>
 #include <mutex>
 #include <string>
 #include <utility>
@@ -65,7 +66,18 @@ constexpr double one = 1;
 /// Up to this order plain loops beat a call to OpenBLAS, and take no lock.
 constexpr std::size_t small_order = 64;
 
-int narrow(std::size_t n) { return static_cast<int>(n); }
+/// LAPACK counts rows, columns and workspace in 32 bits.
+template <class Count>
+int narrow(Count count) {
+  if (count > std::numeric_limits<int>::max())
+    throw InputError("the matrix is too large to decompose; use fewer rows or columns");
+  return static_cast<int>(count);
+}
+
+/// LAPACK may never return from an infinity.
+void require_finite(const Matrix& a) {
+  if (!view(a).allFinite()) throw InputError("the matrix holds a value that is not finite; remove or replace it");
+}
 
 /// y -= factor x
 void subtract(std::span<double> y, double factor, std::span<const double> x) { mutable_view(y) -= factor * view(x); }
@@ -288,10 +300,9 @@ LeastSquares least_squares(Matrix x, std::span<const double> y) {
 SymmetricEigen symmetric_eigen(Matrix a) {
   const int n = narrow(a.rows());
   if (n == 0) return {};
-  if (!view(a).allFinite()) throw InputError("the matrix holds a value that is not finite; remove or replace it");
-  std::vector<double> values(n);
-  const int work_size = 1 + 70 * n + 2 * n * n, index_size = 3 + 5 * n;
-  std::vector<double> work(work_size);
+  const int work_size = narrow(1 + 70.0 * n + 2.0 * n * n), index_size = 3 + 5 * n;
+  require_finite(a);
+  std::vector<double> values(n), work(work_size);
   std::vector<int> indices(index_size);
   int failure = 0;
   dsyevd_("V", "L", &n, a.data(), &n, values.data(), work.data(), &work_size, indices.data(), &index_size, &failure, 1,
@@ -311,6 +322,8 @@ Svd svd(Matrix a) {
     return turned;
   }
   const int m = narrow(a.rows()), n = narrow(a.columns());
+  (void)narrow((m + 5.0 * n + 70) * n);  // The query itself would overflow.
+  require_finite(a);
   std::vector<double> values(n), work(1);
   std::vector<int> indices(8 * a.columns());
   Matrix right(n, n);

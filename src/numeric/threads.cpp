@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <exception>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -99,7 +100,10 @@ void parallel_for_ordered(std::size_t count, std::size_t window, const Execution
   TaskQueue queue(count, std::min(window, count), task);
   std::vector<std::jthread> helpers;
   try {
-    for (std::size_t i = 1; i < threads; ++i) helpers.emplace_back([&] { queue.help(); });
+    try {
+      while (helpers.size() + 1 < threads) helpers.emplace_back([&] { queue.help(); });
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the threads that the system grants will do.
+    }
     for (std::size_t i = 0; i < count; ++i) {
       queue.finish(i);
       deliver(i);

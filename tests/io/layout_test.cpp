@@ -64,6 +64,7 @@ TEST(Layout, ObeysTheOptions) {
   EXPECT_EQ(reading_of("ds~y\n1~5\n2~6\n", {}, {.delimiter = '~'}), "y 1 steps: 5 6");
   EXPECT_EQ(reading_of("date,y\nlate,5\nlater,6\n", {.time = {"none"}}), "y 1 steps: 5 6");
   EXPECT_EQ(reading_of("ds;Gr\xf6\xdf\n1;5\n2;6\n", {}, {.encoding = "latin1"}), "Größ 1 steps: 5 6");
+  EXPECT_EQ(reading_of("y,id\n5,aa\n6,aa", {}, {.encoding = "CP1258"}), "aa 1 steps: 5 6");
   EXPECT_EQ(reading_of("ds;Gr\xf6\xdf\n1;5\n2;6\n"), "Gr\xf6\xdf 1 steps: 5 6");
 }
 

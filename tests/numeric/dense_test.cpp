@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "nonstat/numeric/threads.hpp"
+#include "support/data.hpp"
 #include "support/matrices.hpp"
 
 namespace nonstat::testing {
@@ -63,6 +64,12 @@ TEST(LeastSquares, NamesDependentColumnsInAnyUnits) {
   const auto fit = least_squares(x, x.column(3));
   EXPECT_THAT(fit.dependent, ::testing::ElementsAre(2));
   EXPECT_NEAR(fit.coefficients[3], 1, 1e-12);
+}
+
+TEST(Svd, RefusesAnInfinity) {
+  Matrix a = normal_matrix(5, 3);
+  a(2, 1) = INFINITY;
+  EXPECT_THAT([&] { (void)svd(a); }, IsRefusedWith("not finite"));
 }
 
 TEST(SymmetricEigen, GivesTheLargestFirst) {
