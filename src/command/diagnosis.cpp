@@ -125,13 +125,18 @@ Record test_fields(const PortmanteauResult& result, const std::string& title, co
 Record test_fields(const StationarityResult& result, const Calendar& calendar) {
   std::string conclusion = "No change shows in variance or autocorrelation.";
   if (result.p_value < significance) {
-    conclusion = "Not stationary.";
+    const bool correlation_moves = result.correlation.p_value < significance;
+    conclusion = correlation_moves ? "Not stationary." : "The variance is not constant.";
     for (const Drift* drift : {&result.variance, &result.correlation}) {
       if (drift->p_value < significance) conclusion += " " + describe_drift(*drift, calendar);
     }
+    if (!correlation_moves)
+      conclusion +=
+          " That may be a lasting change, or long spells of calm and unrest in a stationary series, as under GARCH.";
   }
   Record fields = common_fields("stationarity", result.statistic, result.p_value,
-                                "Variance and autocorrelation are the same at all times.", conclusion, result.lags);
+                                "Variance and autocorrelation are the same in all stretches of the series.", conclusion,
+                                result.lags);
   fields.push_back({"variance", drift_fields(result.variance, calendar)});
   fields.push_back({"correlation", drift_fields(result.correlation, calendar)});
   return fields;

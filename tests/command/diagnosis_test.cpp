@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/data.hpp"
+#include "support/processes.hpp"
 #include "support/program.hpp"
 
 namespace nonstat::testing {
@@ -28,6 +29,14 @@ TEST(TestCommand, EveryTestGivesTheCommonFieldsAndRefusesSeriesWithoutNoise) {
     EXPECT_EQ(line.status, 1) << name;
     EXPECT_THAT(line.err, HasSubstr("exact line")) << name;
   }
+}
+
+TEST(TestCommand, DoesNotCallVolatilityAloneNonStationary) {
+  std::string text = "y\n";
+  for (const double value : draw(garch(0.15, 0.83), 2000)) text += std::to_string(value) + "\n";
+  EXPECT_THAT(run_nonstat("test stationarity -", text).out,
+              ::testing::AllOf(HasSubstr("The variance is not constant."), HasSubstr("GARCH")));
+  EXPECT_THAT(run_nonstat("test stationarity tests/data/lsma1_seed42.csv").out, HasSubstr("Not stationary."));
 }
 
 TEST(TestCommand, GivesEachWindowsStatistic) {
