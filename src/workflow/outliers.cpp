@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include "nonstat/series/deviations.hpp"
@@ -152,16 +153,15 @@ double cost_of(const Cleaned& cleaned, const History& history, std::span<const d
   return cost;
 }
 
-}  // namespace
+bool all_positive(std::span<const double> values) {
+  return std::ranges::none_of(values, [](double y) { return y <= 0; });
+}
 
-Cleaned clean_outliers(const History& history, std::span<const double> periods, const Transform& transform) {
-  const std::size_t n = count_present(history.values);
-  if (n < 8 + 2 * history.regressors.size() || std::cmp_greater(2 * std::ranges::count(history.values, 0.0), n)) {
-    return {{history.values.begin(), history.values.end()}};
-  }
+Cleaned clean_on_either_scale(const History& history, std::span<const double> periods, const Transform& transform) {
   Cleaned cleaned = clean_on(history, periods, transform);
-  const bool positive = std::ranges::none_of(history.values, [](double y) { return y <= 0; });
-  if (!positive || std::ranges::count(cleaned.outliers, OutlierKind::level_shift, &Outlier::kind) == 0) return cleaned;
+  if (!all_positive(history.values) ||
+      std::ranges::count(cleaned.outliers, OutlierKind::level_shift, &Outlier::kind) == 0)
+    return cleaned;
   // A shift may add to the level or multiply it, and it distorted the choice of the scale.
   const Transform other = transform.lambda == 0 ? Transform{} : Transform{0.0};
   Cleaned rival = clean_on(history, periods, other);
@@ -172,6 +172,64 @@ Cleaned clean_outliers(const History& history, std::span<const double> periods, 
   return !usable(cleaned) || cost_of(rival, history, periods, other) < cost_of(cleaned, history, periods, transform)
              ? rival
              : cleaned;
+}
+
+/// Where the latest values first leap threefold from the median of the five before them, if two or more do.
+std::optional<std::size_t> late_leap(std::span<const double> values) {
+  constexpr std::size_t latest = 6;
+  const std::size_t begin = values.size() - latest;
+  const double level = median({values.begin() + begin - 5, values.begin() + begin});
+  const auto leaps = [&](double value) { return std::abs(std::log10(value / level)) > 0.5; };
+  if (std::ranges::count_if(values.last(latest), leaps) < 2) return std::nullopt;
+  return std::find_if(values.begin() + begin, values.end(), leaps) - values.begin();
+}
+
+/// The cleaning in which two of the latest values are spikes, if they are right but for powers of ten and the rest are
+/// as foreseen. With so little after them they would otherwise pass for a level shift, as three or more do.
+std::optional<Cleaned> with_two_slips(const History& history, std::span<const double> periods, Transform transform) {
+  const auto leap = late_leap(history.values);
+  if (!leap) return std::nullopt;
+  const auto tail = history.values.subspan(*leap);
+  const auto known = [&](const Regressor& x) {
+    return x.values.size() >= history.values.size() &&
+           count_present(std::span(x.values).subspan(*leap, tail.size())) == tail.size();
+  };
+  if (!std::ranges::all_of(history.regressors, known)) return std::nullopt;
+  if (all_positive(history.values)) transform = Transform{0.0};
+  Cleaned cleaned =
+      clean_on_either_scale({history.values.first(*leap), history.regressors, history.first}, periods, transform);
+  if (transform.lambda && !all_positive(cleaned.values)) return std::nullopt;
+  const std::int64_t first = history.first + std::ssize(cleaned.values);
+  if (!cleaned.outliers.empty() && cleaned.outliers.back().slot == first - 1) return std::nullopt;
+
+  const auto scaled = transform.apply(cleaned.values);
+  const History past{scaled, history.regressors, history.first};
+  const auto next =
+      fit_pilot(past, pilot_order(scaled, arima_period(periods)))->predict(past, static_cast<int>(tail.size()));
+  int slips = 0;
+  for (std::int64_t h = 0; h < std::ssize(tail); ++h) {
+    const double score = std::abs(transform.apply(tail[h]) - next.mean[h]) / std::sqrt(next.variance[h]);
+    const Outlier slip{first + h, OutlierKind::spike, tail[h], transform.invert(next.mean[h]), score};
+    constexpr double clear = 8;
+    cleaned.values.push_back(score > clear ? slip.expected : slip.value);
+    if (!(score > clear)) continue;
+    if (!is_decimal_slip(slip, transform)) return std::nullopt;
+    cleaned.outliers.push_back(slip);
+    ++slips;
+  }
+  return slips == 2 ? std::optional(std::move(cleaned)) : std::nullopt;
+}
+
+}  // namespace
+
+Cleaned clean_outliers(const History& history, std::span<const double> periods, const Transform& transform) {
+  const std::size_t n = count_present(history.values), least = 8 + 2 * history.regressors.size();
+  if (n < least || std::cmp_greater(2 * std::ranges::count(history.values, 0.0), n)) {
+    return {{history.values.begin(), history.values.end()}};
+  }
+  if (auto cleaned = n >= least + 6 ? with_two_slips(history, periods, transform) : std::nullopt)
+    return std::move(*cleaned);
+  return clean_on_either_scale(history, periods, transform);
 }
 
 }  // namespace nonstat

@@ -29,6 +29,30 @@ TEST(Outliers, ASlippedDecimalPointAnywhereIsNamedAndDoesNoHarm) {
   }
 }
 
+TEST(Outliers, TwoSlippedDecimalPointsNearTheEndAreNoLevelShift) {
+  const Series clean{.values = load_series("air_passengers")};
+  const double expected = next_year(fit(clean, monthly));
+  for (const auto& [first, second] :
+       {std::pair(142, 143), {141, 142}, {141, 143}, {140, 141}, {138, 139}, {136, 137}}) {
+    for (const auto& [one, other] : {std::pair(10.0, 10.0), {0.1, 0.1}, {100.0, 0.1}}) {
+      Series slipped = clean;
+      slipped.values[first] *= one;
+      slipped.values[second] *= other;
+      EXPECT_NEAR(next_year(fit(slipped, monthly)) / expected, 1, 0.03) << first << " " << second << " " << one;
+    }
+  }
+}
+
+TEST(Outliers, AFivefoldJumpOrALastingChangeOfUnitsIsKept) {
+  const Series clean{.values = load_series("air_passengers")};
+  const double expected = next_year(fit(clean, monthly));
+  for (const auto& [first, factor] : {std::pair(142, 5.0), {141, 10.0}, {138, 10.0}, {136, 10.0}}) {
+    Series moved = clean;
+    for (int t = first; t < 144; ++t) moved.values[t] *= factor;
+    EXPECT_NEAR(next_year(fit(moved, monthly)) / expected / factor, 1, 0.06) << first;
+  }
+}
+
 TEST(Outliers, ARealJumpIsKept) {
   for (const std::size_t slot : {40, 90, 97, 98}) {
     Series series{.values = Random(slot).normals(100)};

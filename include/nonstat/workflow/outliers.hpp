@@ -28,8 +28,8 @@ struct Cleaned {
 };
 
 /// Finds spikes and level shifts by their exact t statistics under a pilot ARIMA model on the given scale, the largest
-/// first (after Chen and Liu 1993), against the noise level near each. A last value that is right but for a power of
-/// ten is a spike. In a series that is mostly zeros, spikes are the data and nothing is changed.
+/// first (after Chen and Liu 1993), against the noise level near each. One or two of the last values that are right
+/// but for a power of ten are spikes. In a series that is mostly zeros, spikes are the data and nothing is changed.
 [[nodiscard]] Cleaned clean_outliers(const History& history, std::span<const double> periods,
                                      const Transform& transform);
 
