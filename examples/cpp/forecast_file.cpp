@@ -16,9 +16,8 @@ int main(int argc, char** argv) {
       if (!series.problem.empty()) throw nonstat::InputError(series.problem);
       const nonstat::Forecaster model = nonstat::fit(series);
       const nonstat::Forecast ahead = nonstat::forecast(model, {.horizon = 12});
-      auto slot = ahead.first_slot;
-      for (const double point : ahead.steps.point)
-        std::printf("%s %.2f\n", model.calendar.label(slot++).c_str(), point);
+      for (std::size_t h = 0; h < ahead.slots.size(); ++h)
+        std::printf("%s %.2f\n", model.calendar.label(ahead.slots[h]).c_str(), ahead.steps.point[h]);
     }
   } catch (const nonstat::InputError& error) {
     std::fprintf(stderr, "%s\n", error.what());

@@ -63,7 +63,9 @@ std::string about_the_residuals(const ResidualCheck& check, const Calendar& cale
 
 std::string about_the_model(std::string_view heading, const Forecaster& fitted) {
   const Transform& transform = fitted.components.front().view.transform;
-  return fmt::format("{}: {}{}.", heading, fitted.lead().summary().model,
+  const auto regressors = fitted.lead().parameters().regressors;
+  return fmt::format("{}: {}{}{}{}.", heading, fitted.lead().summary().model,
+                     regressors.empty() ? "" : ", around a regression on ", fmt::join(regressors, " and "),
                      transform.lambda ? ", on the " + transform.name() + " scale" : "");
 }
 
@@ -79,7 +81,7 @@ std::string about_the_forecast(const Analysis& analysis) {
   const Forecaster& forecaster = analysis.forecaster;
   const Outlook& steps = analysis.forecast.steps;
   std::string text = fmt::format("What comes next: {} for {}", amount(steps.point[0]),
-                                 forecaster.calendar.label(forecaster.next_slot()));
+                                 forecaster.calendar.label(analysis.forecast.first_slot));
   if (!steps.bands.empty() && !std::isnan(steps.bands.back().low[0])) {
     const Band& band = steps.bands.back();
     text +=

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "nonstat/numeric/error.hpp"
+#include "nonstat/series/daylight_saving.hpp"
 
 namespace nonstat {
 namespace {
@@ -20,11 +21,33 @@ std::string locate(const InputError& error, const Series& series) {
   return fmt::format("at {}: {}", time, error.what());
 }
 
+/// Drops the rows of the hour that a clock skips, whose times would repeat those of the next.
+void drop_skipped_times(Table& table) {
+  const Column* column = table.find("ds");
+  const Times* times = column != nullptr ? std::get_if<Times>(&column->cells) : nullptr;
+  if (times == nullptr || times->slots.empty() || !times->calendar.dated() ||
+      !times->calendar.instant(times->slots[0]).offset)
+    return;
+  std::vector<bool> skipped;
+  for (const std::int64_t slot : times->slots) skipped.push_back(skipped_by_the_clock(times->calendar, slot));
+  const auto drop = [&](auto& cells) {
+    std::erase_if(cells, [&](const auto& cell) { return skipped[&cell - cells.data()]; });
+  };
+  for (auto& [name, cells] : table.columns) {
+    if (auto* numbers = std::get_if<std::vector<double>>(&cells)) drop(*numbers);
+    if (auto* texts = std::get_if<std::vector<std::string>>(&cells)) drop(*texts);
+    if (auto* others = std::get_if<Times>(&cells)) drop(others->slots);
+  }
+}
+
 Document attempt(const Series& series, std::size_t index, const SeriesJob& job) {
   Document document{.failure = series.problem};
   if (document.failure.empty()) {
     try {
       document = job(series, index);
+      for (Field& field : document.fields) {
+        if (auto* table = std::get_if<Table>(&field.value.held)) drop_skipped_times(*table);
+      }
     } catch (const UsageError&) {
       throw;
     } catch (const InputError& error) {

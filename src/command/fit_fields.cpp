@@ -103,7 +103,7 @@ void add_outlook(Table& table, Outlook outlook) {
 }
 
 Table forecast_table(const Forecast& forecast, const Calendar& calendar) {
-  Table table{{{"ds", Times::range(calendar, forecast.first_slot, forecast.steps.point.size())}}};
+  Table table{{{"ds", Times{calendar, forecast.slots}}}};
   add_outlook(table, forecast.steps);
   for (std::size_t i = 0; i < forecast.paths.columns(); ++i) {
     const auto path = forecast.paths.column(i);

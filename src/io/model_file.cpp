@@ -8,6 +8,7 @@
 #include <set>
 
 #include "nonstat/numeric/error.hpp"
+#include "nonstat/series/deviations.hpp"
 #include "nonstat/workflow/update.hpp"
 
 namespace nonstat {
@@ -113,6 +114,19 @@ Component decode_component(const Json& json) {
   return component;
 }
 
+Schedule decode_schedule(const Json& json) {
+  Schedule schedule{static_cast<std::int64_t>(number(json, "cycle", 1, 1e9)), {}};
+  for (const Json& entry : list(json, "open")) {
+    const auto phase = entry.get<double>();
+    require(phase >= (schedule.open.empty() ? 0 : static_cast<double>(schedule.open.back() + 1)) &&
+                phase < static_cast<double>(schedule.cycle),
+            "\"open\" is not a rising list of phases");
+    schedule.open.push_back(static_cast<std::int64_t>(phase));
+  }
+  require(!schedule.open.empty(), "the schedule is never open");
+  return schedule;
+}
+
 Forecaster decode_entry(const Json& json) {
   Forecaster forecaster{.id = json.at("unique_id"),
                         .method = json.at("method"),
@@ -128,6 +142,10 @@ Forecaster decode_entry(const Json& json) {
           "a period is out of range");
   for (const Json& regressor : list(json, "regressors")) {
     forecaster.regressors.push_back({regressor.at("name"), numbers_with_gaps(regressor, "values")});
+  }
+  if (json.contains("schedule")) {
+    forecaster.schedule = decode_schedule(json["schedule"]);
+    require(count_present(while_open(forecaster).values) > 0, "no value is at an open slot");
   }
   double weight = 0;
   for (const Json& component : list(json, "components")) {
@@ -162,6 +180,8 @@ std::string model_entry(Forecaster forecaster) {
       {"regressors", Json::array()},   {"largest", forecaster.largest}, {"never_negative", forecaster.never_negative}};
   for (const auto& [name, values] : forecaster.regressors)
     json["regressors"].push_back({{"name", name}, {"values", values}});
+  if (const Schedule& schedule = forecaster.schedule; !schedule.always_open())
+    json["schedule"] = {{"cycle", schedule.cycle}, {"open", schedule.open}};
   for (const Component& component : forecaster.components) json["components"].push_back(encode(component));
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }

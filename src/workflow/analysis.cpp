@@ -9,6 +9,7 @@
 #include "nonstat/numeric/distributions.hpp"
 #include "nonstat/numeric/error.hpp"
 #include "nonstat/series/deviations.hpp"
+#include "workflow/accord.hpp"
 #include "workflow/combination.hpp"
 #include "workflow/drift.hpp"
 #include "workflow/views.hpp"
@@ -20,10 +21,6 @@ namespace {
 Series as_mended(Series series, const Forecaster& forecaster) {
   std::ranges::copy(forecaster.values, series.values.begin() + forecaster.first);
   return series;
-}
-
-bool found(const Diagnosis& diagnosis, FindingKind kind) {
-  return std::ranges::count(diagnosis.findings, kind, &Finding::kind) > 0;
 }
 
 /// The tests for change see the series with its level shifts mended, so those are findings of their own.
@@ -58,54 +55,48 @@ void adopt(Analysis& analysis, CheckedModel better) {
 
 /// Long memory looks like a trend or a break, and they like it. This tells whether the one that was found fits better.
 bool mean_path_fits_better(const Diagnosis& diagnosis, const History& history, const FittedModel& memory) {
-  std::vector<Regressor> terms(history.regressors.begin(), history.regressors.end());
-  const auto add = [&](std::string name, auto value_at) {
-    Regressor& term = terms.emplace_back(Regressor{std::move(name)});
-    for (std::size_t t = 0; t < history.values.size(); ++t)
-      term.values.push_back(value_at(static_cast<double>(history.first + t)));
-  };
-  const bool trend = found(diagnosis, FindingKind::deterministic_trend);
-  const auto change = std::ranges::find(diagnosis.findings, FindingKind::structural_break, &Finding::kind);
-  double price_of_the_date = 0;
-  if (trend) add(" line", [](double t) { return t; });
-  if (change != diagnosis.findings.end() && change->slot) {
-    const auto last = static_cast<double>(*change->slot);
-    add(" step", [&](double t) { return t > last ? 1 : 0; });
-    if (trend) add(" bend", [&](double t) { return std::max(0.0, t - last); });
-    price_of_the_date = std::log(history.values.size());
-  }
-  return terms.size() > history.regressors.size() &&
-         best_arma_bic({history.values, terms, history.first}) + price_of_the_date < memory.summary().bic();
+  auto terms = path_terms(diagnosis, history.first, history.values.size());
+  if (terms.empty()) return false;
+  const bool dated = terms.size() > (diagnosis.has(FindingKind::deterministic_trend) ? 1 : 0);
+  const double price_of_the_date = dated ? std::log(history.values.size()) : 0;
+  terms.insert(terms.begin(), history.regressors.begin(), history.regressors.end());
+  return best_arma_bic({history.values, terms, history.first}) + price_of_the_date < memory.summary().bic();
 }
 
-void close_the_loop(Analysis& analysis) {
-  Forecaster base = analysis.model.fitted;
-  if (dynamic_cast<const ArimaModel&>(base.lead()).order().seasonal_d > 0) return;
+/// Adopts the ARFIMA model of the series without its path, if that is better, in place of the findings on the level.
+void try_long_memory(Analysis& analysis, Forecaster base) {
   keep_latest(base, longest_combined(base.periods));
   const Seen seen = see(base, base.components.front().view.transform, base.periods);
   Diagnosis& diagnosis = analysis.diagnosis;
-
   const auto memory = long_memory_model(seen.history);
-  if (memory && !mean_path_fits_better(diagnosis, seen.history, *memory)) {
-    adopt(analysis, checked(base, seen, memory, "Long memory fits better, by BIC, than any ARMA model."));
-    std::erase_if(diagnosis.findings, [](const Finding& finding) {
-      using enum FindingKind;
-      return finding.kind == deterministic_trend || finding.kind == stochastic_trend ||
-             finding.kind == structural_break;
-    });
-    const Coefficient& d = *std::ranges::find(memory->summary().coefficients, "d", &Coefficient::name);
-    const double z = d.estimate / d.std_error;
-    diagnosis.findings.push_back(
-        {FindingKind::long_memory,
-         fmt::format("It has long memory (d = {:.2f}): shocks fade so slowly that the level seems to wander.",
-                     d.estimate),
-         "ARFIMA", z, 2 * normal_cdf(-z)});
-  }
+  if (!memory || mean_path_fits_better(diagnosis, seen.history, *memory)) return;
+  adopt(analysis, checked(base, seen, memory, "Long memory fits better, by BIC, than any ARMA model."));
+  std::erase_if(diagnosis.findings, [](const Finding& finding) {
+    using enum FindingKind;
+    return finding.kind == deterministic_trend || finding.kind == stochastic_trend || finding.kind == structural_break;
+  });
+  const Coefficient& d = *std::ranges::find(memory->summary().coefficients, "d", &Coefficient::name);
+  const double z = d.estimate / d.std_error;
+  diagnosis.findings.push_back(
+      {FindingKind::long_memory,
+       fmt::format("It has long memory (d = {:.2f}): shocks fade so slowly that the level seems to wander.",
+                   d.estimate),
+       "ARFIMA", z, 2 * normal_cdf(-z)});
+}
 
-  const bool noticed = found(diagnosis, FindingKind::drifting_correlation);
-  if (analysis.model.check.white() && !noticed && !found(diagnosis, FindingKind::drifting_variance)) return;
+void try_drifting_parameters(Analysis& analysis) {
+  Diagnosis& diagnosis = analysis.diagnosis;
+  const bool noticed = diagnosis.has(FindingKind::drifting_correlation);
+  if (analysis.model.check.white() && !noticed && !diagnosis.has(FindingKind::drifting_variance)) return;
+  Forecaster base = analysis.model.fitted;
+  keep_latest(base, longest_combined(base.periods));
+  const Seen seen = see(base, base.components.front().view.transform, base.periods);
   const auto local = drifting_model(seen.history);
   if (!local) return;
+  // Correlation that drifts close to 1 passes for a unit root, so such a model may overrule that finding, but no other.
+  const bool at_odds =
+      analysis.forecaster.regressors.empty() && contradicts(diagnosis, local->process().differences, 0);
+  if (at_odds && (local->process().differences > 0 || !dynamics_vary(local->process()))) return;
   const ConstancyTest& test = *local->inference().constancy;
   const std::string reason = fmt::format(
       "Letting parameters drift with u = t/n gains {:.1f} in log-likelihood for {} more.", test.statistic / 2, test.df);
@@ -113,10 +104,27 @@ void close_the_loop(Analysis& analysis) {
   const auto& now = analysis.model.check.white_noise;
   if (!rival.check.white() && now && rival.check.white_noise->p_value < now->p_value) return;
   adopt(analysis, std::move(rival));
+  if (at_odds)
+    std::erase_if(diagnosis.findings,
+                  [](const Finding& finding) { return finding.kind == FindingKind::stochastic_trend; });
   if (noticed || !dynamics_vary(local->process())) return;
   diagnosis.findings.push_back({FindingKind::drifting_correlation,
                                 "Its correlation drifts: no constant model leaves white residuals.", "likelihood ratio",
                                 test.statistic, test.p_value});
+}
+
+/// The one model that describes a series whose forecast is combined.
+void describe_by_a_model(Analysis& analysis, const Series& mended, FitOptions options) {
+  options.method = Method::arima;
+  options.periods = analysis.forecaster.periods;
+  const Forecaster selected = fit(mended, options);
+  Forecaster& fitted = analysis.model.fitted = selected;
+  const auto horizon = analysis.forecast.slots.back() + 1 - fitted.next_slot();
+  bring_into_accord(fitted, analysis.diagnosis, options.transform && !options.transform->automatic, horizon);
+  analysis.model.check = check_residuals(fitted);
+  if (dynamic_cast<const ArimaModel&>(fitted.lead()).order().seasonal_d > 0) return;
+  try_long_memory(analysis, selected);
+  try_drifting_parameters(analysis);
 }
 
 }  // namespace
@@ -149,17 +157,11 @@ Analysis analyze(const Series& series, const AnalysisOptions& options) {
   const Series mended = as_mended(series, analysis.forecaster);
   analysis.diagnosis = find_changes(mended, {whole_periods(analysis.forecaster.periods)});
   add_level_shifts(analysis.diagnosis, analysis.forecaster);
-  const bool combined = analysis.forecaster.method == "combined";
-  if (combined) {
-    FitOptions single = options.fit;
-    single.method = Method::arima;
-    single.periods = analysis.forecaster.periods;
-    analysis.model.fitted = fit(mended, single);
+  if (analysis.forecaster.method == "combined") {
+    describe_by_a_model(analysis, mended, options.fit);
   } else {
-    analysis.model.fitted = analysis.forecaster;
+    analysis.model = {analysis.forecaster, check_residuals(analysis.forecaster)};
   }
-  analysis.model.check = check_residuals(analysis.model.fitted);
-  if (combined) close_the_loop(analysis);
   return analysis;
 }
 

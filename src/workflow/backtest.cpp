@@ -7,6 +7,7 @@
 
 #include "nonstat/numeric/distributions.hpp"
 #include "nonstat/numeric/error.hpp"
+#include "nonstat/series/daylight_saving.hpp"
 #include "nonstat/workflow/periods.hpp"
 
 namespace nonstat {
@@ -53,14 +54,22 @@ void add_baseline(Origin& origin, std::span<const double> past, std::span<const 
   }
 }
 
-Outlook without_first(Outlook outlook, std::ptrdiff_t steps) {
-  const auto drop = [&](std::vector<double>& values) { values.erase(values.begin(), values.begin() + steps); };
-  drop(outlook.point);
-  for (Band& band : outlook.bands) {
-    drop(band.low);
-    drop(band.high);
+/// The forecast on the `count` slots from `first`, with NaN at those that the clock skips.
+Outlook on_slots(Forecast forecast, std::int64_t first, std::size_t count) {
+  const auto place = [&](std::vector<double>& values) {
+    std::vector<double> placed(count, missing);
+    for (std::size_t h = 0; h < values.size(); ++h) {
+      const std::int64_t index = forecast.slots[h] - first;
+      if (index >= 0 && index < std::ssize(placed)) placed[index] = values[h];
+    }
+    values = std::move(placed);
+  };
+  place(forecast.steps.point);
+  for (Band& band : forecast.steps.bands) {
+    place(band.low);
+    place(band.high);
   }
-  return outlook;
+  return std::move(forecast.steps);
 }
 
 Origin run_origin(const Series& series, int length, int horizon, BacktestOptions options) {
@@ -70,10 +79,10 @@ Origin run_origin(const Series& series, int length, int horizon, BacktestOptions
   while (!past.values.empty() && std::isnan(past.values.back())) past.values.pop_back();
   if (!options.fit.periods && !options.fit.order) options.fit.periods = find_periods(past);
   add_baseline(origin, seen, options.fit.periods ? *options.fit.periods : find_periods(past), options.forecast.levels);
-  const int gap = length - static_cast<int>(past.values.size());
-  options.forecast.horizon = gap + horizon;
+  options.forecast.horizon =
+      std::max<int>(1, count_real_slots(past.calendar, std::ssize(past.values), length + horizon));
   try {
-    origin.forecast = without_first(forecast(fit(past, options.fit), options.forecast).steps, gap);
+    origin.forecast = on_slots(forecast(fit(past, options.fit), options.forecast), length, horizon);
   } catch (const UsageError&) {
     throw;
   } catch (const InputError& error) {

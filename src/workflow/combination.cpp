@@ -122,13 +122,7 @@ bool propose_drift(std::vector<Proposal>& proposals, const Forecaster& forecaste
   return proposals.size() > before;
 }
 
-}  // namespace
-
-std::size_t longest_combined(std::span<const double> periods) {
-  return static_cast<std::size_t>(std::clamp(periods.empty() ? 0 : 6 * periods.back(), 2e4, 1e15));
-}
-
-void combine(Forecaster& forecaster, const TransformChoice& choice, bool mend) {
+void mix(Forecaster& forecaster, const TransformChoice& choice, bool mend) {
   const int period = arima_period(forecaster.periods);
   Transform transform = choose_transform(forecaster.history(), period, choice).choice;
   if (mend) mend_outliers(forecaster, transform);
@@ -147,6 +141,24 @@ void combine(Forecaster& forecaster, const TransformChoice& choice, bool mend) {
   forecaster.components = weigh(proposals, forecaster);
   if (propose_drift(proposals, forecaster)) forecaster.components = weigh(proposals, forecaster);
   if (mend) hedge_the_ending(forecaster);
+}
+
+}  // namespace
+
+std::size_t longest_combined(std::span<const double> periods) {
+  return static_cast<std::size_t>(std::clamp(periods.empty() ? 0 : 6 * periods.back(), 2e4, 1e15));
+}
+
+void combine(Forecaster& forecaster, const TransformChoice& choice, bool mend) {
+  const Schedule& schedule = forecaster.schedule = find_schedule(forecaster.history(), forecaster.periods);
+  Forecaster open = while_open(forecaster);
+  mix(open, choice, mend);
+  schedule.scatter(open.values, forecaster.values, forecaster.first);
+  for (Outlier& outlier : open.outliers) outlier.slot = schedule.slot_of(outlier.slot);
+  forecaster.outliers = std::move(open.outliers);
+  forecaster.components = std::move(open.components);
+  forecaster.notices = event_notices(forecaster);
+  forecaster.notices.insert(forecaster.notices.end(), open.notices.begin(), open.notices.end());
 }
 
 }  // namespace nonstat

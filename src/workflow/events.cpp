@@ -57,17 +57,30 @@ void mend_outliers(Forecaster& forecaster, const Transform& transform) {
   Cleaned cleaned = clean_outliers(forecaster.history(), forecaster.periods, transform);
   forecaster.values = std::move(cleaned.values);
   forecaster.outliers = std::move(cleaned.outliers);
+}
+
+Notices event_notices(const Forecaster& forecaster) {
+  Notices notices;
+  if (const Schedule& schedule = forecaster.schedule; !schedule.always_open()) {
+    std::int64_t closed = forecaster.next_slot() - 1;
+    while (schedule.open_at(closed)) --closed;
+    notices.push_back(
+        fmt::format("The series is zero at {} of every {} steps, as at {}. Those are forecast as zero, and the models "
+                    "see only the others.",
+                    schedule.cycle - std::ssize(schedule.open), schedule.cycle, forecaster.calendar.label(closed)));
+  }
   constexpr std::size_t most_named = 10;
   const std::size_t unnamed = forecaster.outliers.size() - std::min(most_named, forecaster.outliers.size());
   if (unnamed > 0) {
-    forecaster.notices.push_back(
+    notices.push_back(
         fmt::format("Of {} outliers and level shifts, the latest {} are named here; --format "
                     "json lists all.",
                     forecaster.outliers.size(), most_named));
   }
   for (const Outlier& outlier : std::span(forecaster.outliers).subspan(unnamed)) {
-    forecaster.notices.push_back(sentence_for(outlier, forecaster.calendar));
+    notices.push_back(sentence_for(outlier, forecaster.calendar));
   }
+  return notices;
 }
 
 void hedge_the_ending(Forecaster& forecaster) {

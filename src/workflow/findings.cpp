@@ -177,10 +177,12 @@ std::vector<double> find_trend_on_either_scale(const Series& series, Diagnosis& 
   for (const int period : d.periods) remove_season(d.adjusted, period);
   const std::size_t earlier = d.findings.size();
   auto noise = find_trend(series.calendar, d);
+  d.path_lambda = d.lambda;
   if (d.unit_root && d.unit_root->mean && !d.unit_root->mean->change) return noise;
   if (const auto plain = attempt([&] { return judge_unit_root(original); });
       plain && plain->verdict == Persistence::trend_stationary && plain->p_value < significance) {
     d.findings.resize(earlier);
+    d.path_lambda.reset();
     report_path(*plain->mean, series.calendar, "", d);
     return aligned_changes(d.adjusted);
   }
@@ -210,6 +212,8 @@ bool report_noiseless(std::span<const double> values, std::span<const double> or
 }
 
 }  // namespace
+
+bool Diagnosis::has(FindingKind kind) const { return std::ranges::count(findings, kind, &Finding::kind) > 0; }
 
 Diagnosis find_changes(const Series& given, const FindingOptions& options) {
   Series series{.values = given.values, .calendar = given.calendar};

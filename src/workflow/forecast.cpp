@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 #include "nonstat/numeric/distributions.hpp"
 #include "nonstat/numeric/error.hpp"
+#include "nonstat/series/daylight_saving.hpp"
+#include "workflow/floor.hpp"
 #include "workflow/mixture.hpp"
 #include "workflow/paths.hpp"
 
@@ -19,7 +22,9 @@ int horizon_of(const Forecaster& forecaster, const ForecastOptions& options) {
   std::size_t known = 0;
   for (const Regressor& regressor : forecaster.regressors) known = std::max(known, regressor.values.size());
   if (known <= forecaster.values.size()) return usual_horizon(forecaster.periods);
-  return static_cast<int>(std::min<std::size_t>(known - forecaster.values.size(), longest_horizon));
+  const auto count = count_real_slots(forecaster.calendar, forecaster.next_slot(),
+                                      forecaster.first + static_cast<std::int64_t>(known));
+  return static_cast<int>(std::clamp<std::int64_t>(count, 1, longest_horizon));
 }
 
 void check(const ForecastOptions& options, int horizon) {
@@ -37,16 +42,84 @@ void check(const ForecastOptions& options, int horizon) {
   }
 }
 
-Outlook outlook_of(const Forecaster& forecaster, std::span<const PooledPrediction> predictions,
-                   std::span<const double> levels, int horizon) {
+/// The slots of a forecast, and the steps that the models take to reach them. They differ where the series is closed,
+/// and where the clock skips an hour.
+class Route {
+ public:
+  Route(const Forecaster& forecaster, int horizon)
+      : given_(forecaster), slots_(real_slots(forecaster.calendar, forecaster.next_slot(), horizon)) {
+    const Schedule& schedule = forecaster.schedule;
+    const std::int64_t start = schedule.steps_before(forecaster.next_slot());
+    for (const std::int64_t slot : slots_) {
+      if (schedule.open_at(slot)) steps_.push_back(static_cast<int>(schedule.steps_before(slot) - start));
+    }
+    if (!schedule.always_open() || slots_.back() >= forecaster.next_slot() + horizon)
+      modelled_ = while_open(with_skipped_regressors_filled());
+  }
+
+  [[nodiscard]] const Forecaster& modelled() const { return modelled_ ? *modelled_ : given_; }
+  [[nodiscard]] const std::vector<std::int64_t>& slots() const { return slots_; }
+  /// Those of the open slots.
+  [[nodiscard]] const std::vector<int>& steps() const { return steps_; }
+  [[nodiscard]] int length() const { return steps_.empty() ? 1 : steps_.back() + 1; }
+
+  /// From a value for every step, those of the open slots.
+  [[nodiscard]] std::vector<double> at_steps(std::vector<double> values) const {
+    for (std::size_t i = 0; i < steps_.size(); ++i) values[i] = values[steps_[i]];
+    values.resize(steps_.size());
+    return values;
+  }
+
+  /// From values for the open slots, those for all.
+  [[nodiscard]] std::vector<double> with_zeros(std::vector<double> open) const {
+    if (open.size() == slots_.size()) return open;
+    std::vector<double> all(slots_.size());
+    for (std::size_t i = 0, next = 0; i < all.size(); ++i)
+      all[i] = given_.schedule.open_at(slots_[i]) ? open[next++] : 0;
+    return all;
+  }
+
+ private:
+  /// No row can give the regressors of a skipped slot, and its forecast is not used, so any value will do.
+  [[nodiscard]] Forecaster with_skipped_regressors_filled() const {
+    Forecaster filled = given_;
+    for (Regressor& regressor : filled.regressors) {
+      for (auto t = std::ssize(filled.values); t < std::ssize(regressor.values); ++t) {
+        if (skipped_by_the_clock(filled.calendar, filled.first + t)) regressor.values[t] = 0;
+      }
+    }
+    return filled;
+  }
+
+  const Forecaster& given_;
+  std::vector<std::int64_t> slots_;
+  std::vector<int> steps_;
+  std::optional<Forecaster> modelled_;
+};
+
+std::vector<PooledPrediction> predict(const Route& route, const Schedule& schedule) try {
+  const Forecaster& forecaster = route.modelled();
+  std::vector<PooledPrediction> predictions;
+  predictions.reserve(forecaster.components.size());
+  for (const Component& component : forecaster.components)
+    predictions.push_back(pool(forecaster, component, route.length()));
+  return predictions;
+} catch (const InputError& error) {
+  const auto position = error.position();
+  if (!position) throw;
+  throw InputError(error.what(), schedule.slot_of(route.modelled().first + static_cast<std::int64_t>(*position)));
+}
+
+/// For the open slots.
+Outlook outlook_of(const Route& route, std::span<const PooledPrediction> predictions, std::span<const double> levels) {
   Outlook outlook;
   std::vector<double> scores;
   for (const double level : levels) {
     outlook.bands.push_back({level});
     scores.push_back(normal_quantile(0.5 + level / 200));
   }
-  for (int h = 0; h < horizon; ++h) {
-    const auto [point, laws] = step_mixture(forecaster, predictions, h);
+  for (const int step : route.steps()) {
+    const auto [point, laws] = step_mixture(route.modelled(), predictions, step);
     outlook.point.push_back(point);
     for (std::size_t i = 0; i < levels.size(); ++i) {
       outlook.bands[i].low.push_back(std::min(mixture_quantile(laws, -scores[i]), point));
@@ -56,30 +129,15 @@ Outlook outlook_of(const Forecaster& forecaster, std::span<const PooledPredictio
   return outlook;
 }
 
-/// Raises the values to the floor, and tells whether one was below it.
-bool raise_to(std::span<double> values, double floor) {
-  bool binds = false;
-  for (double& value : values) {
-    binds = binds || value < floor;
-    value = std::max(value, floor);
-  }
-  return binds;
-}
-
-Outlook total_of(const Outlook& steps, const PathDrawer& drawer, double floor, Random random) {
-  const std::size_t draws = std::clamp<std::size_t>(most_path_values / steps.point.size(), 200, 10'000);
-  std::vector<double> sums;
-  for (std::size_t i = 0; i < draws; ++i) {
-    auto path = drawer.draw(random);
-    raise_to(path, floor);
-    sums.push_back(std::accumulate(path.begin(), path.end(), 0.0));
-  }
+Outlook total_of(const Outlook& steps, const std::function<double()>& draw_sum) {
+  std::vector<double> sums(std::clamp<std::size_t>(most_path_values / steps.point.size(), 200, 10'000));
+  std::ranges::generate(sums, draw_sum);
   if (!std::isnan(sums[0])) std::ranges::sort(sums);
   const double point = std::accumulate(steps.point.begin(), steps.point.end(), 0.0);
   Outlook total{{point}};
   for (const Band& band : steps.bands) {
-    const auto beyond = static_cast<std::size_t>((0.5 - band.level / 200) * static_cast<double>(draws));
-    total.bands.push_back({band.level, {std::min(sums[beyond], point)}, {std::max(sums[draws - 1 - beyond], point)}});
+    const auto beyond = static_cast<std::size_t>((0.5 - band.level / 200) * static_cast<double>(sums.size()));
+    total.bands.push_back({band.level, {std::min(sums[beyond], point)}, {std::max(sums.rbegin()[beyond], point)}});
   }
   return total;
 }
@@ -94,19 +152,15 @@ int usual_horizon(std::span<const double> periods) {
 Forecast forecast(const Forecaster& forecaster, const ForecastOptions& options) {
   const int horizon = horizon_of(forecaster, options);
   check(options, horizon);
-  std::vector<PooledPrediction> predictions;
-  try {
-    for (const Component& component : forecaster.components)
-      predictions.push_back(pool(forecaster, component, horizon));
-  } catch (const InputError& error) {
-    if (!error.position()) throw;
-    throw InputError(error.what(), *error.position() + forecaster.first);
-  }
-  Forecast result{forecaster.next_slot(), outlook_of(forecaster, predictions, options.levels, horizon)};
+  const Route route(forecaster, horizon);
+  const auto predictions = predict(route, forecaster.schedule);
+  const Outlook open = outlook_of(route, predictions, options.levels);
+  Forecast result{.first_slot = route.slots().front(), .steps = {route.with_zeros(open.point)}, .slots = route.slots()};
 
   const double floor = options.floor.value_or(forecaster.never_negative ? 0 : -std::numeric_limits<double>::infinity());
   bool binds = raise_to(result.steps.point, floor);
-  for (Band& band : result.steps.bands) {
+  for (const auto& [level, low, high] : open.bands) {
+    Band& band = result.steps.bands.emplace_back(level, route.with_zeros(low), route.with_zeros(high));
     binds = raise_to(band.low, floor) || binds;
     raise_to(band.high, floor);
   }
@@ -117,13 +171,16 @@ Forecast forecast(const Forecaster& forecaster, const ForecastOptions& options) 
   }
   if (options.paths == 0 && !options.total) return result;
 
-  const PathDrawer drawer(forecaster, predictions, options.bootstrap);
-  if (options.total) result.total = total_of(result.steps, drawer, floor, options.random);
+  const PathDrawer drawer(route.modelled(), predictions, options.bootstrap);
+  const PathFloor path_floor(floor, route.modelled().values, route.with_zeros(open.point));
   Random random = options.random;
+  const auto draw = [&] { return route.with_zeros(route.at_steps(drawer.draw(random))); };
+  if (options.total) result.total = total_of(result.steps, [&] { return path_floor.total(draw()); });
+  random = options.random;
   result.paths = Matrix(horizon, options.paths);
   for (int i = 0; i < options.paths; ++i) {
-    std::ranges::copy(drawer.draw(random), result.paths.column(i).begin());
-    raise_to(result.paths.column(i), floor);
+    std::ranges::copy(draw(), result.paths.column(i).begin());
+    path_floor.apply(result.paths.column(i));
   }
   return result;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace nonstat {
 
@@ -39,7 +40,23 @@ double Component::weight() const {
 }
 
 std::vector<double> Forecaster::residuals(const Component& component) const {
-  return component.members.front().model->residuals({component.view.apply(values, first), regressors, first});
+  if (schedule.always_open())
+    return component.members.front().model->residuals({component.view.apply(values, first), regressors, first});
+  std::vector<double> all(values.size(), missing);
+  schedule.scatter(while_open(*this).residuals(component), all, first);
+  return all;
+}
+
+Forecaster while_open(Forecaster forecaster) {
+  const Schedule schedule = std::exchange(forecaster.schedule, {});
+  if (schedule.always_open()) return forecaster;
+  forecaster.values = schedule.gather(forecaster.values, forecaster.first);
+  for (Regressor& regressor : forecaster.regressors)
+    regressor.values = schedule.gather(regressor.values, forecaster.first);
+  forecaster.first = schedule.steps_before(forecaster.first);
+  forecaster.periods = schedule.periods_in_steps(forecaster.periods);
+  forecaster.calendar = {};
+  return forecaster;
 }
 
 void note_range(Forecaster& forecaster, std::span<const double> values) {

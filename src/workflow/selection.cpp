@@ -54,9 +54,11 @@ Decision<Transform> choose_transform(const History& history, int period, const T
     return {{}, "No transform: the variation does not clearly grow with the level."};
   }
   const bool take_log = !(root_gain > log_gain + needed / 2);
+  const double gain = (take_log ? log_gain : root_gain) / 2;
   return {take_log ? logarithm : root,
-          fmt::format("{}: the variation grows with the level, and a pilot model gains {:.1f} in log-likelihood.",
-                      take_log ? "Logarithms" : "Square roots", (take_log ? log_gain : root_gain) / 2)};
+          fmt::format("{}: the variation grows with the level, and a pilot model {}.",
+                      take_log ? "Logarithms" : "Square roots",
+                      std::isinf(gain) ? "then fits exactly" : fmt::format("gains {:.1f} in log-likelihood", gain))};
 }
 
 Decision<ArimaOrder> choose_differences(const History& history, int period) {
@@ -81,8 +83,8 @@ Decision<ArimaOrder> choose_differences(const History& history, int period) {
   }
   order.constant = order.differences() < 2;
   if (count_present(x) < 6 && order.d == 0) return {order, "No differences: too few values to tell."};
-  reason += order.d == 0 ? fmt::format("No ordinary difference: the level is steady (KPSS {:.2f}, limit {}).", first,
-                                       kpss_five_percent)
+  reason += order.d == 0 ? fmt::format("No ordinary difference: the level is {}steady (KPSS {:.2f}, limit {}).",
+                                       order.seasonal_d > 0 ? "then " : "", first, kpss_five_percent)
                          : fmt::format("{}: the level wanders (KPSS {:.2f} before and {:.2f} after, limit {}).",
                                        order.d == 1 ? "One ordinary difference" : "Two ordinary differences", first,
                                        statistic, kpss_five_percent);
@@ -91,7 +93,8 @@ Decision<ArimaOrder> choose_differences(const History& history, int period) {
 
 Selection select_arima(const History& history, const SelectionOptions& options) {
   require_a_value(history);
-  auto [frame, difference_reason] = choose_differences(history, options.period);
+  auto [frame, difference_reason] =
+      options.differences ? *options.differences : choose_differences(history, options.period);
   if (frame.d == 2 && options.one_difference_at_most) {
     frame.d = 1;
     frame.constant = true;

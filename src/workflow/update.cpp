@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "nonstat/numeric/error.hpp"
+#include "nonstat/series/daylight_saving.hpp"
 #include "nonstat/workflow/forecast.hpp"
 #include "workflow/mixture.hpp"
 
@@ -19,19 +20,20 @@ std::vector<std::size_t> places_of(const Forecaster& forecaster, const Series& r
   std::size_t count = rows.values.size();
   for (const Regressor& regressor : rows.regressors) count = std::max(count, regressor.values.size());
   const std::int64_t next = forecaster.next_slot();
+  const auto real = real_slots(forecaster.calendar, next, rows.timed ? 1 : std::max<std::size_t>(count, 1));
   std::vector<std::size_t> places;
   for (std::size_t i = 0; i < count; ++i) {
     const auto row = static_cast<std::int64_t>(i);
-    const auto slot = rows.timed ? forecaster.calendar.slot_of(rows.calendar.label(row)) : next + row;
+    const auto slot = rows.timed ? forecaster.calendar.slot_of(rows.calendar.label(row)) : real[i];
     if (slot && *slot < next && skip_old_rows) {
       places.push_back(nowhere);
       continue;
     }
-    if (!slot || (i == 0 && *slot != next) || *slot - next > 100 * longest_horizon) {
+    if (!slot || (i == 0 && (*slot < next || *slot > real[0])) || *slot - next > 100 * longest_horizon) {
       throw InputError(
           fmt::format("this does not follow on from the model, which ends at {}; give the rows from {} on, "
                       "with empty values for any that are unknown",
-                      forecaster.calendar.label(next - 1), forecaster.calendar.label(next)),
+                      forecaster.calendar.label(next - 1), forecaster.calendar.label(real[0])),
           i);
     }
     places.push_back(*slot - forecaster.first);
@@ -45,6 +47,26 @@ void put(std::vector<double>& column, std::span<const double> values, std::span<
     column.resize(std::max(column.size(), places[i] + 1), missing);
     column[places[i]] = values[i];
   }
+}
+
+/// The values of the rows that the models will see, and gaps for the others. A notice names a breach of the schedule.
+std::vector<double> modelled_rows(Forecaster& forecaster, std::vector<double> values,
+                                  std::span<const std::size_t> places) {
+  std::optional<std::int64_t> breach;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (places[i] != nowhere) {
+      const std::int64_t slot = forecaster.first + static_cast<std::int64_t>(places[i]);
+      if (forecaster.schedule.open_at(slot)) continue;
+      if (std::abs(values[i]) > 0) breach = slot;
+    }
+    values[i] = missing;
+  }
+  if (breach) {
+    forecaster.notices.push_back(fmt::format(
+        "The value at {} is not zero, as the model expects of that step in every cycle; fit again if that has changed.",
+        forecaster.calendar.label(*breach)));
+  }
+  return values;
 }
 
 /// Lets the components go whose transform cannot take the new values, if others remain.
@@ -65,7 +87,8 @@ void drop_unfit_components(Forecaster& forecaster, std::span<const double> value
 }
 
 /// Each member's predictions for some steps, with the regressors held at zero.
-std::vector<Prediction> probe(Forecaster forecaster) {
+std::vector<Prediction> probe(const Forecaster& given) {
+  Forecaster forecaster = while_open(given);
   const int steps = 64 + usual_horizon(forecaster.periods);
   for (Regressor& regressor : forecaster.regressors) {
     regressor.values.resize(forecaster.values.size(), missing);
@@ -102,7 +125,7 @@ Forecaster update(Forecaster forecaster, const Series& rows, const UpdateOptions
     forecaster.notices.push_back(
         fmt::format("{} rows are from before the end of the saved model, and were not used.", old));
   }
-  drop_unfit_components(forecaster, rows.values);
+  drop_unfit_components(forecaster, modelled_rows(forecaster, rows.values, places));
   put(forecaster.values, rows.values, places);
   note_range(forecaster, rows.values);
   for (Regressor& regressor : forecaster.regressors) {

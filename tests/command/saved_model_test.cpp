@@ -115,6 +115,14 @@ TEST(ModelFile, OfVersionOneStillGivesItsForecast) {
   }
 }
 
+TEST(ModelFile, OfVersionTwoKeepsItsSchedule) {
+  const auto run = run_nonstat("forecast --from tests/data/model_version_2.json --horizon 3");
+  EXPECT_THAT(run.texts("ds"), ::testing::ElementsAre("2024-02-03", "2024-02-04", "2024-02-05"));
+  EXPECT_THAT(run.numbers("forecast"), Pointwise(DoubleNear(1e-6), {148.2014132, 0.0, 99.8471133}));
+  const auto saved = parse_model_file(read_file(source_path("tests/data/model_version_2.json")));
+  EXPECT_EQ(parse_model_file(model_file({model_entry(saved[0])}))[0].schedule.open, saved[0].schedule.open);
+}
+
 TEST(ModelFile, HoldsOnlyThePastThatMatters) {
   Random random(1);
   const Series series{.values = draw_arima({.ar = {0.5}, .ma = {0.7}}, 20'000, random, 1)};

@@ -51,7 +51,13 @@ void spoil(std::vector<double>& y, Random& random) {
   for (std::size_t t = 0; t < n; ++t) y[t] = std::isnan(y[t]) ? missing : way(y[t], t);
 }
 
-/// Short, flat, spiky, gappy, huge, tiny, explosive and whole-numbered series, and mixtures of those.
+void close_some_phases(std::vector<double>& y, std::size_t period, Random& random) {
+  for (std::size_t count = 1 + random.index(period); count > 0; --count) {
+    for (std::size_t t = random.index(period); t < y.size(); t += period) y[t] = 0;
+  }
+}
+
+/// Short, flat, spiky, gappy, huge, tiny, explosive, whole-numbered and partly closed series, and mixtures of those.
 class AwkwardInputs : public Inputs {
  public:
   Panel panel(const Arguments& /*arguments*/, const PanelNeeds& /*needs*/) override {
@@ -68,6 +74,7 @@ class AwkwardInputs : public Inputs {
       for (std::size_t count = random.index(4); count > 0; --count) spoil(y, random);
       const double unit = random.uniform() < 0.2 ? std::pow(10, random.uniform(-120, 90)) : 1;
       for (double& value : y) value *= unit;
+      if (seed % 10 == 9) close_some_phases(y, 12 / months, random);
       const auto calendar =
           seed % 4 == 0 ? Calendar() : Calendar::dates({.unit = DateGrid::Unit::month, .step = months});
       panel.series.push_back(
@@ -98,6 +105,16 @@ bool sound_forecast(const Document& document) {
   return true;
 }
 
+/// No sentence quotes a number that is none.
+bool sound_words(const Document& document) {
+  const auto sound = [](const std::string& text) {
+    return text.find("nan") == std::string::npos && text.find(" inf ") == std::string::npos;
+  };
+  return std::ranges::all_of(document.notices, sound) && std::ranges::all_of(document.prose, [&](const Value& part) {
+           return part.as<std::string>() == nullptr || sound(*part.as<std::string>());
+         });
+}
+
 bool sound_smooth(const Document& document) {
   const Table& table = *find(document.fields, "smoothed")->as<Table>();
   return std::ranges::all_of(column(table, "estimate"), [](double x) { return std::isfinite(x); }) &&
@@ -117,9 +134,7 @@ std::vector<std::string> stress(const std::string& name, const Arguments& argume
   const auto check = [&](Document&& document) {
     if (!document.failure.empty())
       refusals.emplace(document.failure.substr(0, 14), document.failure + " (" + document.id + ")");
-    if (document.failure.empty() && !sound(document)) {
-      unsound.push_back(document.id);
-    };
+    if (document.failure.empty() && !(sound(document) && sound_words(document))) unsound.push_back(document.id);
   };
   Run run{.arguments = arguments,
           .inputs = inputs,

@@ -57,6 +57,10 @@ struct Diagnosis {
   std::optional<UnitRootVerdict> unit_root;
   /// Of `adjusted` less its mean's path, or of its changes if it has a unit root.
   std::optional<StationarityResult> stationarity;
+  /// The power under which the trend and the break were found: `lambda`, unless only the plain values follow a line.
+  std::optional<double> path_lambda;
+
+  [[nodiscard]] bool has(FindingKind kind) const;
 };
 
 /// Says what is not stationary, in O(n lags). Each effect is removed before the next is tested, so that one is not

@@ -43,6 +43,8 @@ struct Forecast {
   Outlook total;  ///< One entry, if asked for.
   Matrix paths;   ///< One column each.
   Notices notices;
+  /// Of each step. They run on from `first_slot`, but leave out the hour that a clock skips in spring.
+  std::vector<std::int64_t> slots;
 };
 
 /// Two cycles of the shortest period, one if that is long, or 10 steps without a season.

@@ -10,6 +10,7 @@
 #include "nonstat/model/fitted_model.hpp"
 #include "nonstat/series/transform.hpp"
 #include "nonstat/workflow/outliers.hpp"
+#include "nonstat/workflow/schedule.hpp"
 #include "nonstat/workflow/selection.hpp"
 
 namespace nonstat {
@@ -59,6 +60,7 @@ struct Forecaster {
   std::vector<std::string> reasons;          ///< For the choices made, in sentences.
   std::vector<CandidateSummary> candidates;  ///< The models that the one chosen was compared with.
   Notices notices;
+  Schedule schedule;  ///< The components are of the open slots alone: see `while_open`.
 
   [[nodiscard]] std::int64_t next_slot() const { return first + static_cast<std::int64_t>(values.size()); }
   [[nodiscard]] History history() const { return {values, regressors, first}; }
@@ -67,6 +69,10 @@ struct Forecaster {
   /// The residuals of a component's heaviest member, on the slots of `values`.
   [[nodiscard]] std::vector<double> residuals(const Component& component) const;
 };
+
+/// The forecaster as its components see it: with its values, regressors and periods in the steps of its schedule.
+/// Its calendar counts those steps.
+[[nodiscard]] Forecaster while_open(Forecaster forecaster);
 
 /// Brings `largest` and `never_negative` up to date with these values.
 void note_range(Forecaster& forecaster, std::span<const double> values);

@@ -15,25 +15,27 @@ struct TransformChoice {
   std::optional<double> lambda = std::nullopt;  ///< If not automatic. Unset: no transform.
 };
 
+/// A choice, and the reason for it in a sentence.
+template <class T>
+struct Decision {
+  T choice;
+  std::string reason;
+};
+
 struct SelectionOptions {
   int period = 1;
   /// Of the ordinary ones. After a transform, a second would compound a passing growth rate.
   bool one_difference_at_most = false;
   std::optional<bool> constant = std::nullopt;
   bool exhaustive = false;  ///< Try every order with p + q + P + Q <= 5, beyond the stepwise path.
+  /// The differences and the period, with the reason for them. Unset: by `choose_differences`.
+  std::optional<Decision<ArimaOrder>> differences = std::nullopt;
 };
 
 struct CandidateSummary {
   std::string model;
   double aicc;
   std::string remark;  ///< Why it was out of the running, or empty.
-};
-
-/// A choice, and the reason for it in a sentence.
-template <class T>
-struct Decision {
-  T choice;
-  std::string reason;
 };
 
 /// Chooses among no transform, the square root and the logarithm, by the likelihood of a pilot model on each scale:

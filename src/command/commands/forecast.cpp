@@ -16,8 +16,7 @@ std::uint64_t stream_of(std::string_view id) {
 }
 
 Table total_table(const Forecast& result, const Calendar& calendar) {
-  const auto last = result.first_slot + static_cast<std::int64_t>(result.steps.point.size()) - 1;
-  Table table{{{"start", Times{calendar, {result.first_slot}}}, {"end", Times{calendar, {last}}}}};
+  Table table{{{"start", Times{calendar, {result.first_slot}}}, {"end", Times{calendar, {result.slots.back()}}}}};
   add_outlook(table, result.total);
   return table;
 }

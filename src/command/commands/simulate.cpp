@@ -20,12 +20,14 @@ constexpr int most_values = 100'000'000;
 /// Draws one path. Called from several threads at once.
 using Sampler = std::function<std::vector<double>(std::size_t length, Random& random)>;
 
-Document path_document(std::vector<double> values, const Calendar& calendar = {}) {
+Document path_document(std::vector<double> values, std::optional<Times> times = {}) {
   if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
     throw InputError("the path overflows; use smaller coefficients or a shorter length");
   }
   Document document{.main_table = "series"};
-  document.fields.push_back({"series", series_table(std::move(values), calendar)});
+  Table table = series_table(std::move(values), {});
+  if (times) table.columns.front().cells = std::move(*times);
+  document.fields.push_back({"series", std::move(table)});
   return document;
 }
 
@@ -76,7 +78,7 @@ void emit_continued(Run& run) {
                             .random = Random(run.arguments.seed(), i)});
     for (int path = 0; path < paths; ++path) {
       const auto values = future.paths.column(path);
-      Document document = path_document({values.begin(), values.end()}, saved[i].calendar.from(future.first_slot));
+      Document document = path_document({values.begin(), values.end()}, Times{saved[i].calendar, future.slots});
       document.id = saved.size() > 1 ? fmt::format("{}/{}", saved[i].id, path + 1) : std::to_string(path + 1);
       run.emit(std::move(document));
     }

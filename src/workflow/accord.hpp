@@ -1,0 +1,22 @@
+#pragma once
+#include <vector>
+
+#include "nonstat/workflow/findings.hpp"
+#include "nonstat/workflow/forecaster.hpp"
+
+/// Keeps the model of an analysis from contradicting its findings on the level. The findings' tests have a known size,
+/// while the rule that chooses differences for forecasts takes one whenever in doubt; so the model gives way.
+namespace nonstat {
+
+/// The line and the break among the findings as regressors, on `count` slots from `first`.
+[[nodiscard]] std::vector<Regressor> path_terms(const Diagnosis& diagnosis, std::int64_t first, std::size_t count);
+
+/// Whether the findings rule out a model with so many differences.
+[[nodiscard]] bool contradicts(const Diagnosis& diagnosis, int ordinary, int seasonal);
+
+/// Chooses a selected ARIMA model anew if need be: with a difference if the level wanders; without one, and with the
+/// `path_terms` for `horizon` further slots, if it returns to its path. A model with regressors stays as it is, since
+/// the findings are of the series itself.
+void bring_into_accord(Forecaster& fitted, const Diagnosis& diagnosis, bool keep_scale, std::size_t horizon);
+
+}  // namespace nonstat
