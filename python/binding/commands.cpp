@@ -25,7 +25,7 @@ struct Outcome {
   const Command* command;
   std::vector<Document> documents;
   Notices notices;
-  std::string models;
+  std::function<std::string()> models;
 };
 
 const Command& command_named(std::string_view name) {
@@ -60,7 +60,10 @@ Outcome run(std::string_view name, const nb::dict& options, const nb::dict& tabl
   const auto notify = [&](const std::string& notice) { outcome.notices.push_back(notice); };
   std::size_t results = 0;
   const auto emit = [&](Document&& document) {
-    if (document.failure.empty() && ++results > most_plotted_series) document.evidence.clear();
+    if (document.failure.empty() && ++results > most_plotted_series) {
+      document.evidence.clear();
+      document.later_evidence = nullptr;
+    }
     if (keep == Keep::table && !document.main_table.empty()) {
       const auto main = std::ranges::find(document.fields, document.main_table, &Field::name);
       if (main != document.fields.end()) {
@@ -79,7 +82,7 @@ Outcome run(std::string_view name, const nb::dict& options, const nb::dict& tabl
           .wants_evidence = keep != Keep::table && can_plot(name),
           .emit = emit,
           .notify = notify};
-  if (keep == Keep::models) job.keep_models = [&](std::string text) { outcome.models = std::move(text); };
+  if (keep == Keep::models) job.keep_models = [&](auto make_text) { outcome.models = std::move(make_text); };
   run_command(*outcome.command, job);
   return outcome;
 }
@@ -160,7 +163,7 @@ void bind_commands(nb::module_& module) {
       .def("messages", messages)
       .def("text", readable_text)
       .def("svg", picture)
-      .def_ro("models", &Outcome::models);
+      .def("models", [](const Outcome& outcome) { return outcome.models(); }, nb::call_guard<nb::gil_scoped_release>());
   module.def("run", run, "name"_a, "options"_a, "tables"_a, "path"_a.none(), "models"_a.none(), "keep"_a, "tick"_a);
   module.def("describe", description);
   module.def("command_names", [] {

@@ -66,7 +66,17 @@ def _from_array(array: Any) -> Source:
         return Source("numpy", [_array_column("y", array)], len(array), bare=True)
     if array.ndim != 2:
         raise ValueError(f"the array has {array.ndim} dimensions; give one, or two with a row for each time")
-    return Source("numpy", [_array_column("", column) for column in array.T], len(array), bare=True)
+    return Source("numpy", [_array_column("", column) for column in _by_columns(array).T], len(array), bare=True)
+
+
+def _by_columns(array: Any) -> Any:
+    """In strips that stay in the cache: a column at a time would fetch a line of memory for each value."""
+    if type(array) is not np.ndarray or array.dtype.kind not in "fiub" or array.flags.f_contiguous:
+        return array
+    turned = np.empty(array.shape, order="F")
+    for first in range(0, len(array), 64):
+        turned[first : first + 64] = array[first : first + 64]
+    return turned
 
 
 def _from_arrays(arrays: dict[str, Any], id_column: str | None) -> Source:
@@ -95,6 +105,7 @@ def _words(cells: list[Any]) -> list[str]:
 
 def _from_pandas(data: Any, id_column: str | None) -> Source:
     """Levels of the index become columns if they have names or hold dates."""
+    import narwhals as nw
     import pandas as pd
 
     if isinstance(data, pd.Index):
@@ -114,15 +125,17 @@ def _from_pandas(data: Any, id_column: str | None) -> Source:
             name = "unique_id"
         if name is not None and name not in data.columns:
             columns[str(name)] = pd.Series(values)
-    columns |= {str(name): values.reset_index(drop=True) for name, values in data.items()}
-    period = None
+    columns |= {str(name): values for name, values in data.items()}
+    source = Source("pandas", rows=len(data))
     for name, values in columns.items():
+        if isinstance(values.dtype, np.dtype) and values.dtype.kind in "fiub" and name != (id_column or "unique_id"):
+            source.columns.append(_array_column(name, values.to_numpy()))
+            continue
         if isinstance(values.dtype, pd.PeriodDtype):
-            period, columns[name] = values.dt.freq, values.dt.to_timestamp()
+            source.period, values = values.dt.freq, values.dt.to_timestamp()
         elif dateutil_zone := re.search(r"tzfile\('(?:.*zoneinfo/)?(.+)'\)", repr(getattr(values.dtype, "tz", ""))):
-            columns[name] = values.dt.tz_convert(dateutil_zone[1])
-    source = _from_frame(pd.DataFrame(columns, copy=False), "pandas", id_column)
-    source.period = period
+            values = values.dt.tz_convert(dateutil_zone[1])
+        _add_series(source, nw.from_native(pd.Series(values.array, name=name, copy=False), series_only=True), id_column)
     return source
 
 
@@ -138,18 +151,24 @@ def _from_frame(native: Any, kind: Kind, id_column: str | None) -> Source:
     frame = nw.from_native(native, eager_only=True)
     source = Source(kind, rows=len(frame))
     for series in frame.iter_columns():
-        name, dtype = series.name, series.dtype
-        if name == (id_column or "unique_id"):
-            heads, column = _text_column(series)
-            source.ids = (heads if dtype == nw.Object else heads.unique()).to_native()
-        elif dtype in (nw.Datetime, nw.Date):
-            source.dates[name], column = series, _date_column(series)
-        elif dtype.is_numeric() or dtype == nw.Boolean:
-            column = name, "numbers", np.ascontiguousarray(series.cast(nw.Float64).to_numpy(), np.float64)
-        else:
-            column = _text_column(series)[1]
-        source.columns.append(column)
+        _add_series(source, series, id_column)
     return source
+
+
+def _add_series(source: Source, series: Any, id_column: str | None) -> None:
+    import narwhals as nw
+
+    name, dtype = series.name, series.dtype
+    if name == (id_column or "unique_id"):
+        heads, column = _text_column(series)
+        source.ids = (heads if dtype == nw.Object else heads.unique()).to_native()
+    elif dtype in (nw.Datetime, nw.Date):
+        source.dates[name], column = series, _date_column(series)
+    elif dtype.is_numeric() or dtype == nw.Boolean:
+        column = name, "numbers", np.ascontiguousarray(series.cast(nw.Float64).to_numpy(), np.float64)
+    else:
+        column = _text_column(series)[1]
+    source.columns.append(column)
 
 
 def _text_column(series: Any) -> tuple[Any, Column]:

@@ -4,16 +4,20 @@ import os
 from typing import Any
 
 from nonstat import _core
-from nonstat._frames import Style
 from nonstat._result import Result
 
 
 class Model(Result):
     """The result of `fit` or `update`: a model for each series, holding no more history than it remembers."""
 
-    def __init__(self, outcome: _core.Outcome, style: Style, notices: list[str], failures: dict[str, str]) -> None:
-        super().__init__(outcome, style, notices, failures)
-        self._models = outcome.models
+    @property
+    def _models(self) -> str:
+        return self._once("models", _core.Outcome.models)
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = super().__getstate__()
+        state["_made"]["models"] = self._models
+        return state
 
     def forecast(self, horizon: int | None = None, data: Any = None, **options: Any) -> Any:
         """Forecasts from the last row seen. `data` may add rows and future regressors. See `nonstat.forecast`."""

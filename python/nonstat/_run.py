@@ -23,6 +23,9 @@ MODEL_COMMANDS = frozenset({"fit", "update"})
 MOST_WARNINGS = 10
 # From this many cells on, one series or one fit may take long enough for a user to want to stop it.
 LONG_INPUT = 2000
+# The same for these, which take under a microsecond a cell.
+QUICK_COMMANDS = frozenset({"describe", "haar", "inspect", "simulate", "test", "theory", "transform"})
+LONG_QUICK_INPUT = 1_000_000
 
 
 def keyword_of(option: str) -> str:
@@ -125,13 +128,20 @@ class Call:
         models = None if self.model is None else self.model._models
         watch = Watch(progress)
         arguments = self.command, self.options, self.tables, self.path, models, keep, watch.tick
-        main = self.sources.get("")
         try:
-            if main is not None and main.rows * len(main.columns) < LONG_INPUT:
-                return _core.run(*arguments)
-            return interruptibly(lambda: _core.run(*arguments))
+            return _core.run(*arguments) if self._is_brief() else interruptibly(lambda: _core.run(*arguments))
         finally:
             watch.close()
+
+    def _is_brief(self) -> bool:
+        """If so, a thread to wait on would cost more than it is worth."""
+        if main := self.sources.get(""):
+            cells = main.rows * len(main.columns)
+        elif description(self.command).input == "none" and not {"from", "curves"} & self.options.keys():
+            cells = int(length) if (length := self.options.get("length", "100")).isdecimal() else LONG_QUICK_INPUT
+        else:
+            return False
+        return cells < (LONG_QUICK_INPUT if self.command in QUICK_COMMANDS else LONG_INPUT)
 
 
 @cache

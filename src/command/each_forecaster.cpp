@@ -7,6 +7,7 @@
 #include <cstring>
 #include <fstream>
 #include <map>
+#include <memory>
 #include <sstream>
 
 #include "command/each_series.hpp"
@@ -18,38 +19,49 @@
 namespace nonstat {
 namespace {
 
-/// The file of --save, opened before the work so that a bad path costs no time.
+/// The file of --save, opened before the work so that a bad path costs no time. Without one, the entries are made only
+/// if a front end asks for them, since shortening a history and writing it out can take longer than the fit.
 class ModelSaver {
  public:
-  ModelSaver(const Run& run, std::size_t count) : keep_models_(run.keep_models) {
-    if (keep_models_) entries_.resize(count);
+  ModelSaver(const Run& run, std::size_t count) : keep_models_(run.keep_models), threads_(run.execution.threads) {
+    if (keep_models_ || run.arguments.has("save")) entries_->resize(count);
     if (!run.arguments.has("save")) return;
     if (run.arguments.text("save") == run.arguments.text("output"))
       throw UsageError("--save and --output name one file");
     file_.emplace(*run.arguments.text("save"), run.inputs.paths());
-    entries_.resize(count);
   }
 
-  void keep(std::size_t index, const Forecaster& forecaster) {
-    if (!entries_.empty()) entries_[index] = model_entry(forecaster);
+  void keep(std::size_t index, Forecaster forecaster) {
+    if (file_) {
+      (*entries_)[index] = [text = model_entry(std::move(forecaster))] { return text; };
+    } else if (keep_models_) {
+      (*entries_)[index] = [kept = std::move(forecaster)] { return model_entry(kept); };
+    }
   }
-  [[nodiscard]] bool lacks(std::size_t index) const { return !entries_.empty() && entries_[index].empty(); }
+  [[nodiscard]] bool lacks(std::size_t index) const { return !entries_->empty() && !(*entries_)[index]; }
 
   void write() {
-    std::erase(entries_, "");
-    if (entries_.empty()) return;
-    std::string text = model_file(entries_);
+    std::erase(*entries_, nullptr);
+    if (entries_->empty()) return;
+    const Text whole = [entries = entries_, threads = threads_] {
+      std::vector<std::string> texts(entries->size());
+      parallel_for(texts.size(), {threads}, [&](std::size_t i) { texts[i] = (*entries)[i](); });
+      return model_file(texts);
+    };
     if (file_) {
-      file_->write(text);
+      file_->write(whole());
       file_->commit();
     }
-    if (keep_models_) keep_models_(std::move(text));
+    if (keep_models_) keep_models_(whole);
   }
 
  private:
-  std::function<void(std::string)> keep_models_;
+  using Text = std::function<std::string()>;
+
+  std::function<void(Text)> keep_models_;
+  std::optional<int> threads_;
   std::optional<OutputFile> file_;
-  std::vector<std::string> entries_;
+  std::shared_ptr<std::vector<Text>> entries_ = std::make_shared<std::vector<Text>>();
 };
 
 Document with_notices(Document document, const Forecaster& forecaster) {
@@ -106,9 +118,9 @@ void for_each_fitted(Run& run, const FitOptions& options, const ForecasterJob& j
   const Panel panel = run.inputs.panel(run.arguments, {});
   ModelSaver saver(run, panel.series.size());
   for_each_series(run, panel, [&](const Series& series, std::size_t index) {
-    const Forecaster forecaster = fit(series, options);
+    Forecaster forecaster = fit(series, options);
     Document document = with_notices(job(forecaster, series), forecaster);
-    saver.keep(index, forecaster);
+    saver.keep(index, std::move(forecaster));
     return document;
   });
   saver.write();
@@ -118,9 +130,9 @@ void for_each_saved(Run& run, OldRows old_rows, const ForecasterJob& job) {
   const auto saved = read_forecasters(run);
   ModelSaver saver(run, saved.size());
   for_each_series(run, new_rows(run, saved), [&](const Series& rows, std::size_t index) {
-    const Forecaster forecaster = update(saved[index], rows, {.skip_old_rows = old_rows == OldRows::skip});
+    Forecaster forecaster = update(saved[index], rows, {.skip_old_rows = old_rows == OldRows::skip});
     Document document = with_notices(job(forecaster, rows), forecaster);
-    saver.keep(index, forecaster);
+    saver.keep(index, std::move(forecaster));
     return document;
   });
   for (std::size_t index = 0; index < saved.size(); ++index) {

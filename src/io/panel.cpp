@@ -119,8 +119,8 @@ class Assembler {
         throw InputError(fmt::format("{}, column {}: the id is empty", frame_.place(placement_.rows[0]),
                                      frame_.title(roles_.id[0])));
       }
-      std::erase_if(placement_.rows,
-                    [&](auto row) { return placer_.times()[row] == TimeColumn::absent && is_blank(row); });
+      const auto is_void = [&](auto row) { return placer_.times()[row] == TimeColumn::absent && is_blank(row); };
+      if (!roles_.time.empty()) std::erase_if(placement_.rows, is_void);
       if (placement_.rows.empty()) throw InputError("there are no values");
       placer_.place(placement_, series[0].id);
     });
@@ -162,6 +162,9 @@ class Assembler {
   /// `cells_` on the slots from `first` to `last`.
   [[nodiscard]] std::vector<double> spread(std::span<const std::int64_t> slots, std::int64_t first,
                                            std::int64_t last) const {
+    std::int64_t strays = 0;
+    for (std::int64_t i = 0; i < std::ssize(slots); ++i) strays |= slots[i] ^ i;
+    if (strays == 0) return {cells_.begin() + first, cells_.begin() + last + 1};
     std::vector<double> values(last - first + 1, missing);
     double count = 0;
     for (std::size_t i = 0; i < slots.size(); ++i) {

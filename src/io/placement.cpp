@@ -208,8 +208,29 @@ void Placer::remark_on_resampling(const Placement& placement, const std::string&
                            placement.calendar.label(last_is_short ? slots.back() : slots.front())));
 }
 
+/// Of `ticks_`, if they lie on a grid.
+std::optional<Grid> Placer::find_slots(std::vector<std::int64_t>& slots) {
+  if (ticks_ == last_.ticks) {
+    slots = last_.slots;
+    return last_.grid;
+  }
+  const auto grid =
+      options_.resample ? named_grid(*options_.resample, ticks_[0], times_) : infer_grid(ticks_, times_, hint_);
+  if (!grid) return grid;
+  slots.resize(ticks_.size());
+  std::ranges::transform(ticks_, slots.begin(), [&](auto tick) { return grid->slot(tick); });
+  if (hint_) last_ = {ticks_, slots, grid};
+  return grid;
+}
+
 void Placer::place(Placement& placement, const std::string& id) {
   auto& rows = placement.rows;
+  if (columns_.empty() && !options_.resample && rows.size() == frame_.rows) {
+    placement.slots.resize(rows.size());
+    std::iota(placement.slots.begin(), placement.slots.end(), 0);
+    placement.calendar = Calendar::steps(1, 1, false);
+    return;
+  }
   for (const auto row : rows) {
     if (times_[row] > TimeColumn::unreadable) continue;
     throw InputError(fmt::format("{}, column {}: {} is not a time; correct it, or choose the time column with --time",
@@ -222,12 +243,9 @@ void Placer::place(Placement& placement, const std::string& id) {
   auto offsets = settle_offsets(rows);
   if (!options_.resample) refuse_duplicates(rows, id);
 
-  const auto grid =
-      options_.resample ? named_grid(*options_.resample, ticks_[0], times_) : infer_grid(ticks_, times_, hint_);
+  const auto grid = find_slots(placement.slots);
   std::string refusal;
   if (grid) {
-    placement.slots.resize(rows.size());
-    std::ranges::transform(ticks_, placement.slots.begin(), [&](auto tick) { return grid->slot(tick); });
     refusal = objection(placement);
   } else {
     const std::size_t i = first_irregular(ticks_);

@@ -45,6 +45,7 @@ class Placer {
  private:
   [[nodiscard]] std::string shown(std::size_t row) const;
   void keep_one_block(std::vector<std::uint32_t>& rows, const std::string& id);
+  std::optional<Grid> find_slots(std::vector<std::int64_t>& slots);
   void sort_by_time(std::vector<std::uint32_t>& rows);
   std::vector<OffsetChange> settle_offsets(std::vector<std::uint32_t>& rows);
   void refuse_duplicates(std::span<const std::uint32_t> rows, const std::string& id);
@@ -60,6 +61,11 @@ class Placer {
   Remarks& remarks_;
   std::optional<Grid> hint_;
   std::vector<std::int64_t> ticks_;  ///< Of the series in hand.
+  /// The series of a panel often have the same times, and then the same grid and slots.
+  struct {
+    std::vector<std::int64_t> ticks, slots;
+    std::optional<Grid> grid;
+  } last_;
   std::int64_t absent_slots_ = 0;
 };
 

@@ -109,7 +109,8 @@ class TextWriter : public Writer {
     };
     for (bool after_text = false; const auto& part : document.prose) {
       if (is_item(part) && after_text) gap_due_ = false;
-      is_item(part) ? paragraph("- ", std::string_view(*part.as<std::string>()).substr(2)) : put_block("", part);
+      const Value& block = part.as<std::monostate>() ? *find(document.fields, document.main_table) : part;
+      is_item(part) ? paragraph("- ", std::string_view(*part.as<std::string>()).substr(2)) : put_block("", block);
       after_text = part.as<std::string>() != nullptr;
       gap();
     }

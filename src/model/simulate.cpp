@@ -1,11 +1,13 @@
 #include "nonstat/model/simulate.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "nonstat/describe/autocorrelation.hpp"
 #include "nonstat/numeric/error.hpp"
 #include "nonstat/numeric/fft.hpp"
+#include "nonstat/numeric/memory.hpp"
 #include "nonstat/numeric/polynomial.hpp"
 #include "nonstat/numeric/sums.hpp"
 #include "nonstat/series/deviations.hpp"
@@ -36,8 +38,8 @@ std::vector<double> stationary_start(std::span<const double> polynomial, Random&
 
 std::vector<double> sum_up(const ArimaProcess& process, std::vector<double> changes) {
   for (double& value : changes) value = process.mean + process.sigma * value;
-  if (process.d + process.seasonal_d == 0) return changes;
-  return divide_series(changes, process.differences(), changes.size());
+  if (process.d + process.seasonal_d > 0) divide_in_place(changes, process.differences());
+  return changes;
 }
 
 }  // namespace
@@ -48,15 +50,25 @@ std::vector<double> simulate(const ArimaProcess& process, std::size_t length, Ra
   const auto ar = process.arma.ar_polynomial(), ma = process.arma.ma_polynomial();
   const std::size_t earlier = ma.size() - 1;
   // The shocks that lead from zeros to that start, and then ordinary ones.
-  auto shocks = convolve(stationary_start(ar, random), ar);
-  shocks.resize(ar.size() - 1);
-  shocks.resize(std::max(shocks.size(), length + earlier));
-  for (std::size_t t = ar.size() - 1; t < shocks.size(); ++t) shocks[t] = random.normal();
-  shocks = divide_series(shocks, ar, length + earlier);
-  auto averaged = convolve(ma, shocks);
-  averaged.erase(averaged.begin(), averaged.begin() + earlier);
-  averaged.resize(length);
-  return sum_up(process, std::move(averaged));
+  const auto start = convolve(stationary_start(ar, random), ar);
+  auto values = filled(std::max(ar.size() - 1, length + earlier));
+  std::copy_n(start.begin(), ar.size() - 1, values.begin());
+  random.fill_normal(std::span(values).subspan(ar.size() - 1));
+  divide_in_place(values, ar);
+  // Each average takes the place of the oldest value in it.
+  constexpr std::size_t block = 1024;
+  for (std::size_t first = 0; first < length; first += block) {
+    const std::size_t count = std::min(block, length - first);
+    std::array<double, block> sums{};
+    for (std::size_t lag = 0; lag <= earlier; ++lag) {
+      const double weight = ma[lag], *from = &values[first + earlier - lag];
+      if (weight == 0) continue;
+      for (std::size_t t = 0; t < count; ++t) sums[t] += weight * from[t];
+    }
+    std::copy_n(sums.begin(), count, &values[first]);
+  }
+  values.resize(length);
+  return sum_up(process, std::move(values));
 }
 
 std::vector<double> simulate(const ArimaProcess& process, std::span<const double> innovations) {

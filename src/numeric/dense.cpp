@@ -49,6 +49,8 @@ void dtrsm_(const char*, const char*, const char*, const char*, const int*, cons
             const int*, double*, const int*);
 void dtrmm_(const char*, const char*, const char*, const char*, const int*, const int*, const double*, const double*,
             const int*, double*, const int*);
+void dsyrk_(const char*, const char*, const int*, const int*, const double*, const double*, const int*, const double*,
+            double*, const int*);
 void dpotrf_(const char*, const int*, double*, const int*, int*);
 void dtrtri_(const char*, const char*, const int*, double*, const int*, int*);
 void dlauum_(const char*, const int*, double*, const int*, int*);
@@ -56,6 +58,11 @@ void dgesdd_(const char*, const int*, const int*, double*, const int*, double*, 
              const int*, double*, const int*, int*, int*, std::size_t);
 void dsyevd_(const char*, const char*, const int*, double*, const int*, double*, double*, const int*, int*, const int*,
              int*, std::size_t, std::size_t);
+void dsytrd_(const char*, const int*, double*, const int*, double*, double*, double*, double*, const int*, int*,
+             std::size_t);
+void dsterf_(const int*, double*, double*, int*);
+void dstein_(const int*, const double*, const double*, const int*, const double*, const int*, const int*, double*,
+             const int*, double*, int*, int*, int*);
 }
 
 namespace nonstat {
@@ -132,10 +139,52 @@ bool factor_small(Matrix& matrix) {
   return positive;
 }
 
-/// Applies I - 2 v v', for a unit v, to the last entries of x.
-void reflect(std::span<const double> v, std::span<double> x) {
+/// Applies I - factor v v' to the last entries of x. The factor is 2 for a unit v.
+void reflect(std::span<const double> v, std::span<double> x, double factor = 2) {
   x = x.last(v.size());
-  subtract(x, 2 * dot(v, x), v);
+  subtract(x, factor * dot(v, x), v);
+}
+
+SymmetricEigen largest_first(std::vector<double> values, Matrix vectors) {
+  std::ranges::reverse(values);
+  view(vectors).rowwise().reverseInPlace();
+  return {std::move(values), std::move(vectors)};
+}
+
+void mirror_lower(Matrix& a) {
+  for (std::size_t j = 0; j < a.rows(); ++j) {
+    for (std::size_t i = 0; i < j; ++i) a(i, j) = a(j, i);
+  }
+}
+
+/// Reduces A to a tridiagonal, finds all of its values, and only the wanted vectors, by inverse iteration.
+/// Gives nothing if one does not converge.
+std::optional<SymmetricEigen> few_eigenpairs(Matrix a, std::size_t count) {
+  const double unit = view(a).lpNorm<Eigen::Infinity>();
+  if (!std::isnormal(unit)) return std::nullopt;
+  view(a) /= unit;
+  const int n = narrow(a.rows()), m = narrow(count), work_size = 32 * n;
+  std::vector<double> diagonal(n), beside(n), factors(n), work(work_size);
+  int failure = 0;
+  dsytrd_("L", &n, a.data(), &n, diagonal.data(), beside.data(), factors.data(), work.data(), &work_size, &failure, 1);
+  std::vector<double> values = diagonal;
+  std::ranges::copy(beside, work.begin());
+  dsterf_(&n, values.data(), work.data(), &failure);
+  if (failure != 0) return std::nullopt;
+  values.erase(values.begin(), values.end() - m);
+  Matrix vectors(n, count);
+  const std::vector<int> blocks(count, 1);
+  std::vector<int> pivots(n), failed(count);
+  dstein_(&n, diagonal.data(), beside.data(), &m, values.data(), blocks.data(), &n, vectors.data(), &n, work.data(),
+          pivots.data(), failed.data(), &failure);
+  if (failure != 0) return std::nullopt;
+  for (std::size_t j = n - 1; j-- > 0;) {
+    const auto v = a.column(j).subspan(j + 1);
+    v[0] = 1;
+    for (std::size_t k = 0; k < count; ++k) reflect(v, vectors.column(k), factors[j]);
+  }
+  mutable_view(values) *= unit;
+  return largest_first(std::move(values), std::move(vectors));
 }
 
 }  // namespace
@@ -169,6 +218,14 @@ Matrix product(MatrixView a, MatrixView b) {
 Matrix product(const Matrix& a, const Matrix& b) { return product(MatrixView(a), MatrixView(b)); }
 
 Matrix cross_product(const Matrix& a, const Matrix& b) { return product(MatrixView(a).transposed(), b); }
+
+Matrix gram_matrix(const Matrix& a) {
+  const int n = narrow(a.columns()), k = narrow(a.rows());
+  Matrix c(n, n);
+  if (!a.empty()) dsyrk_("L", "T", &n, &k, &one, a.data(), &k, &one, c.data(), &n);
+  mirror_lower(c);
+  return c;
+}
 
 std::vector<double> product(const Matrix& a, std::span<const double> x) {
   auto y = filled(a.rows());
@@ -245,9 +302,7 @@ Matrix Cholesky::inverse() const {
   const int n = narrow(inverse.rows());
   int failure = 0;
   dlauum_("L", &n, inverse.data(), &n, &failure);
-  for (std::size_t j = 0; j < inverse.rows(); ++j) {
-    for (std::size_t i = 0; i < j; ++i) inverse(i, j) = inverse(j, i);
-  }
+  mirror_lower(inverse);
   return inverse;
 }
 
@@ -308,9 +363,15 @@ SymmetricEigen symmetric_eigen(Matrix a) {
   dsyevd_("V", "L", &n, a.data(), &n, values.data(), work.data(), &work_size, indices.data(), &index_size, &failure, 1,
           1);
   if (failure != 0) throw InputError("the eigenvalues of the matrix did not converge; rescale its entries");
-  std::ranges::reverse(values);
-  view(a).rowwise().reverseInPlace();
-  return {std::move(values), std::move(a)};
+  return largest_first(std::move(values), std::move(a));
+}
+
+SymmetricEigen symmetric_eigen(Matrix a, std::size_t count) {
+  require_finite(a);
+  if (auto few = count > 0 && 2 * count <= a.rows() ? few_eigenpairs(a, count) : std::nullopt) return std::move(*few);
+  SymmetricEigen all = symmetric_eigen(std::move(a));
+  all.values.resize(count);
+  return {std::move(all.values), to_matrix(view(all.vectors).leftCols(count))};
 }
 
 Svd svd(Matrix a) {

@@ -23,19 +23,27 @@ std::vector<double> divide_series(std::span<const double> numerator, std::span<c
                                   std::size_t count) {
   std::vector<double> terms(count);
   std::copy_n(numerator.begin(), std::min(count, numerator.size()), terms.begin());
+  divide_in_place(terms, denominator);
+  return terms;
+}
+
+void divide_in_place(std::span<double> terms, std::span<const double> denominator) {
+  if (denominator.size() < 2 || terms.empty()) return;
   boost::container::small_vector<std::size_t, 32> powers;
-  for (std::size_t k = 1; k < denominator.size(); ++k) {
+  for (std::size_t k = 2; k < denominator.size(); ++k) {
     if (denominator[k] != 0) powers.push_back(k);
   }
-  for (std::size_t t = 1; t < count; ++t) {
-    double term = terms[t];
+  // Each term waits for the last, which is therefore kept out of memory.
+  const double first = denominator[1];
+  double term = terms[0];
+  for (std::size_t t = 1; t < terms.size(); ++t) {
+    term = first == 0 ? terms[t] : terms[t] - first * term;
     for (const std::size_t k : powers) {
       if (k > t) break;
       term -= denominator[k] * terms[t - k];
     }
     terms[t] = term;
   }
-  return terms;
 }
 
 bool coefficients_to_partials(std::span<double> values) {

@@ -35,7 +35,8 @@ Charts plot_description(const Document& document) {
 
 Charts plot_test(const Document& document) {
   const Part fields(document.fields);
-  const Part evidence(document.evidence);
+  const Record made = document.later_evidence ? document.later_evidence() : document.evidence;
+  const Part evidence(made);
   Charts charts{series_chart(
       fmt::format("{}: {} test, p = {:.2g}", document.id, fields["test"].text(), fields["p_value"].number()),
       evidence["series"])};

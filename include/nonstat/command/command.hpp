@@ -45,8 +45,8 @@ struct Run {
   bool wants_evidence = false;
   std::function<void(Document&&)> emit;            ///< Takes the results, in order.
   std::function<void(const std::string&)> notify;  ///< Takes notices that belong to no one series.
-  /// If set, takes the text of the model file, whether or not --save writes it.
-  std::function<void(std::string)> keep_models = nullptr;
+  /// If set, takes a function that gives the text of the model file, whether or not --save writes it.
+  std::function<void(std::function<std::string()>)> keep_models = nullptr;
 };
 
 struct Option {

@@ -2,6 +2,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -88,12 +89,14 @@ struct Document {
   Record fields;   ///< The JSON object.
   /// Names the Table in `fields` that CSV and data frames show. If empty, they show the plain fields as one row.
   std::string main_table;
-  /// If set, what a reader sees in place of the fields: paragraphs (text) and tables.
+  /// If set, what a reader sees in place of the fields: paragraphs (text), tables, and null for the main table.
   List prose;
   /// What only plots and the report need, such as the series itself. Filled when Run::wants_evidence is set.
   Record evidence;
   Notices notices;
   std::string failure;  ///< Why this series has no result, or empty.
+  /// If set, gives the evidence when a plot is drawn: for evidence that costs more than the result.
+  std::function<Record()> later_evidence = nullptr;
 };
 
 }  // namespace nonstat

@@ -21,6 +21,8 @@ namespace nonstat {
 /// C += factor A B, for a C stored by columns without padding.
 void add_product(double factor, MatrixView a, MatrixView b, double* c);
 [[nodiscard]] Matrix product(MatrixView a, MatrixView b);
+/// A'A, in half the time of `cross_product`.
+[[nodiscard]] Matrix gram_matrix(const Matrix& a);
 
 /// A = L L' for a positive definite A.
 class Cholesky {
@@ -63,6 +65,8 @@ struct SymmetricEigen {
 
 /// Reads the lower triangle. Throws InputError if it is not finite.
 [[nodiscard]] SymmetricEigen symmetric_eigen(Matrix a);
+/// The `count` largest alone, which is quicker if they are few.
+[[nodiscard]] SymmetricEigen symmetric_eigen(Matrix a, std::size_t count);
 
 /// A = left diag(values) right', with as many values as the shorter side of A.
 struct Svd {

@@ -13,6 +13,7 @@ namespace nonstat {
 /// recursive filter 1 / denominator run over a sequence. Zero coefficients cost nothing.
 [[nodiscard]] std::vector<double> divide_series(std::span<const double> numerator, std::span<const double> denominator,
                                                 std::size_t count);
+void divide_in_place(std::span<double> terms, std::span<const double> denominator);
 
 /// Turns partial autocorrelations, each inside (-1, 1), into the phi of a polynomial 1 - phi[0] z - phi[1] z² - ...
 /// whose roots lie outside the unit circle (Barndorff-Nielsen and Schou 1973). In place.

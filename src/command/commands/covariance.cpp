@@ -146,7 +146,7 @@ void run_covariance(Run& run) {
     document.notices.push_back(fmt::format("Starting functions that depend on earlier ones were skipped: {} in all.",
                                            view.terms.skipped.size()));
   }
-  document.prose = {rows};
+  document.prose = {Value()};
   document.fields.push_back({"table", std::move(rows)});
   if (run.wants_evidence) document.evidence.push_back({"covariance", table.values});
   run.emit(std::move(document));

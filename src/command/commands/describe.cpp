@@ -86,9 +86,9 @@ Document describe(const Arguments& arguments, const Series& series) {
   const std::vector<std::string_view> tables{"acf",      "local_acf",       "ccf",
                                              "spectrum", "third_cumulants", "fourth_cumulants"};
   document.main_table = tables[arguments.has("table") ? arguments.position("table", tables) : 0];
-  const Value* shown = find(document.fields, document.main_table);
-  if (shown == nullptr) throw UsageError("the table ccf needs other columns; name them with --regressors");
-  document.prose = {summary(mean, spectrum, skewness, kurtosis), *shown};
+  if (find(document.fields, document.main_table) == nullptr)
+    throw UsageError("the table ccf needs other columns; name them with --regressors");
+  document.prose = {summary(mean, spectrum, skewness, kurtosis), Value()};
   return document;
 }
 

@@ -112,7 +112,7 @@ void run_eof(Run& run) {
   if (shown == scores) show(wide_table(rows, shown_scores, names));
   if (shown == reconstruction) show(wide_table(rows, reconstruct_field(eofs, shown_scores), field.names));
   if (shown == filled) show(wide_table(rows, field.values, field.names));
-  document.prose = {*find(document.fields, document.main_table)};
+  document.prose = {Value()};
   run.emit(std::move(document));
 }
 

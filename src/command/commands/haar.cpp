@@ -15,11 +15,10 @@ Document decompose(const Arguments& arguments, const Series& series) {
   Table table = series_table(series.values, series.calendar);
   table.columns.push_back({"smooth", std::move(parts.smooth)});
   const bool gaps = std::ranges::any_of(series.values, [](double y) { return std::isnan(y); });
-  Document document{.fields = {{"coefficients", gaps ? Value() : Value(haar_transform(series.values))},
-                               {"components", wide_table(std::move(table), parts.details,
-                                                         numbered_names("detail_", parts.details.columns()))}},
-                    .main_table = "components"};
-  document.prose = {document.fields.back().value};
+  Document document{.main_table = "components", .prose = {Value()}};
+  document.fields.push_back({"coefficients", gaps ? Value() : Value(haar_transform(series.values))});
+  document.fields.push_back(
+      {"components", wide_table(std::move(table), parts.details, numbered_names("detail_", parts.details.columns()))});
   return document;
 }
 

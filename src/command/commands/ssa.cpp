@@ -39,7 +39,7 @@ Document decompose(const Arguments& arguments, const Series& series) {
   if (const auto gaps = std::ranges::count_if(series.values, [](double y) { return std::isnan(y); })) {
     document.notices.push_back(fmt::format("Gaps were filled from the {} components: {} in all.", count, gaps));
   }
-  document.prose = {*find(document.fields, document.main_table)};
+  document.prose = {Value()};
   return document;
 }
 

@@ -118,8 +118,9 @@ void run_test(Run& run) {
   for_each_series(run, [&](const Series& series, std::size_t) {
     Document document = test.run(run.arguments, series);
     if (run.wants_evidence) {
-      document.evidence =
-          correlation_evidence(series.values, series.calendar, seasonal_lags(run.arguments, series.calendar));
+      document.later_evidence = [series, periods = seasonal_lags(run.arguments, series.calendar)] {
+        return correlation_evidence(series.values, series.calendar, periods);
+      };
     }
     return document;
   });

@@ -82,7 +82,7 @@ void run_theory(Run& run) {
   if (arguments.has("weights")) {
     document.fields.push_back({"combinations", combination_table(process, number_columns(run, "weights"))});
   }
-  document.prose = {*find(document.fields, document.main_table)};
+  document.prose = {Value()};
   if (process.d + process.seasonal_d > 0) {
     document.notices.emplace_back("The mean, variance, correlations and spectrum are those of the differenced series.");
   }

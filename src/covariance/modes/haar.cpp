@@ -67,20 +67,23 @@ Multiresolution haar_multiresolution(std::span<const double> values, std::option
     throw InputError(fmt::format("levels is {} but {} values have only {}; ask for no more", *levels, n, most));
   }
   Multiresolution result{Matrix(n, levels.value_or(most)), {values.begin(), values.end()}};
+  // The sum and the count of the values in each block, of which every level joins two.
+  std::vector<std::pair<double, double>> blocks(n + 1);
+  std::ranges::transform(values, blocks.begin(),
+                         [](double y) { return std::isnan(y) ? std::pair(0.0, 0.0) : std::pair(y, 1.0); });
   for (std::size_t level = 0; level < result.details.columns(); ++level) {
     const std::size_t width = std::size_t{2} << level;
-    for (std::size_t first = 0; first < n; first += width) {
-      const auto block = std::span(result.smooth).subspan(first, std::min(width, n - first));
-      double sum = 0, count = 0;
-      for (const double value : block) {
-        if (!std::isnan(value)) sum += value, ++count;
-      }
-      const double mean = sum / count;
-      for (std::size_t i = 0; i < block.size(); ++i) {
-        result.details(first + i, level) = block[i] - mean;
-        if (!std::isnan(block[i])) block[i] = mean;
+    double *smooth = result.smooth.data(), *details = result.details.column(level).data();
+    std::size_t k = 0;
+    for (std::size_t first = 0; first < n; first += width, ++k) {
+      blocks[k] = {blocks[2 * k].first + blocks[2 * k + 1].first, blocks[2 * k].second + blocks[2 * k + 1].second};
+      const double mean = blocks[k].first / blocks[k].second;
+      for (std::size_t t = first; t < std::min(first + width, n); ++t) {
+        details[t] = smooth[t] - mean;
+        smooth[t] = mean + 0 * smooth[t];  // A gap stays one.
       }
     }
+    blocks[k] = {};
   }
   return result;
 }
