@@ -56,17 +56,23 @@ class StackedColumn {
 
   /// Times that are whole numbers become integers.
   [[nodiscard]] nb::tuple numbers(std::size_t rows) const {
-    std::vector<double> values(rows, missing);
+    std::vector<double> values;
+    values.reserve(rows);
     bool are_times = false;
-    for (auto [column, row] : parts_) {
+    for (const auto& [column, row] : parts_) {
+      values.resize(row, missing);
       if (const auto* times = std::get_if<Times>(&column->cells)) {
-        for (const std::int64_t slot : times->slots) values[row++] = times->calendar.time(slot);
+        for (const std::int64_t slot : times->slots) values.push_back(times->calendar.time(slot));
         are_times = true;
       } else {
-        std::ranges::copy(std::get<std::vector<double>>(column->cells), values.data() + row);
+        const auto& cells = std::get<std::vector<double>>(column->cells);
+        values.insert(values.end(), cells.begin(), cells.end());
       }
     }
-    const auto is_whole = [](double value) { return value == std::floor(value) && std::abs(value) < 0x1p63; };
+    values.resize(rows, missing);
+    const auto is_whole = [](double value) {
+      return std::abs(value) < 0x1p63 && value == static_cast<double>(static_cast<std::int64_t>(value));
+    };
     const bool whole = are_times && std::ranges::all_of(values, is_whole);
     return nb::make_tuple(
         to_text(name_), "plain",

@@ -105,7 +105,6 @@ def _words(cells: list[Any]) -> list[str]:
 
 def _from_pandas(data: Any, id_column: str | None) -> Source:
     """Levels of the index become columns if they have names or hold dates."""
-    import narwhals as nw
     import pandas as pd
 
     if isinstance(data, pd.Index):
@@ -131,6 +130,8 @@ def _from_pandas(data: Any, id_column: str | None) -> Source:
         if isinstance(values.dtype, np.dtype) and values.dtype.kind in "fiub" and name != (id_column or "unique_id"):
             source.columns.append(_array_column(name, values.to_numpy()))
             continue
+        import narwhals as nw
+
         if isinstance(values.dtype, pd.PeriodDtype):
             source.period, values = values.dt.freq, values.dt.to_timestamp()
         elif dateutil_zone := re.search(r"tzfile\('(?:.*zoneinfo/)?(.+)'\)", repr(getattr(values.dtype, "tz", ""))):

@@ -7,6 +7,9 @@ import numpy as np
 
 from nonstat._columns import Column, Kind, Source
 
+STRIP = 4096
+"""The rows of a structured array that are filled together, while they are in the cache."""
+
 
 @dataclass(slots=True)
 class Style:
@@ -24,21 +27,26 @@ class Style:
     def frame(self, columns: list[Column]) -> Any:
         if self.kind == "numpy":
             return _structured(columns)
+        if self.kind == "pandas":
+            return self._pandas(columns)
         import narwhals as nw
 
         backend: Any = "pyarrow" if self.kind == "arrow" else self.kind
         series = {name: self._series(name, form, cells, backend) for name, form, cells in columns}
-        if self.kind != "pandas":
-            return nw.from_dict(series, backend=backend).to_native()
+        return nw.from_dict(series, backend=backend).to_native()
+
+    def _pandas(self, columns: list[Column]) -> Any:
         import pandas as pd
 
-        frame = pd.DataFrame(
-            {name: each.to_native().reset_index(drop=True) for name, each in series.items()}, copy=False
-        )
-        if self.period is not None:
-            for name in (name for name, form, _ in columns if form == "wall"):
-                frame[name] = frame[name].dt.to_period(self.period)
-        return frame
+        arrays = {}
+        for name, form, cells in columns:
+            if form == "plain" and type(cells) is not list:
+                arrays[name] = cells
+                continue
+            series = self._series(name, form, cells, "pandas").to_native()
+            periodic = form == "wall" and self.period is not None
+            arrays[name] = (series.dt.to_period(self.period) if periodic else series).reset_index(drop=True)
+        return pd.DataFrame(arrays, copy=False)
 
     def _series(self, name: str, form: str, cells: Any, backend: Any) -> Any:
         import narwhals as nw
@@ -53,8 +61,7 @@ class Style:
                 return self.labels[name]
             return nw.new_series(name, _uniform(cells), backend=backend)
         series = nw.new_series(name, cells, backend=backend)
-        has_gaps = self.kind != "pandas" and cells.dtype.kind == "f" and np.isnan(cells).any()
-        return series.fill_nan(None) if has_gaps else series
+        return series.fill_nan(None) if cells.dtype.kind == "f" and np.isnan(cells).any() else series
 
     def _typed_ids(self, names: list[str], backend: Any) -> Any:
         import narwhals as nw
@@ -116,6 +123,8 @@ def _structured(columns: list[Column]) -> Any:
         arrays.append(array)
         fields.append((name, array.dtype))
     table = np.empty(len(arrays[0]) if arrays else 0, fields)
-    for (name, _), array in zip(fields, arrays, strict=True):
-        table[name] = array
+    for first in range(0, len(table), STRIP):
+        strip = table[first : first + STRIP]
+        for (name, _), array in zip(fields, arrays, strict=True):
+            strip[name] = array[first : first + STRIP]
     return table

@@ -74,11 +74,10 @@ bool is_one_of(std::string_view word, std::string_view words) {
 
 }  // namespace
 
-std::optional<double> plain_number(std::string_view text) {
+[[gnu::flatten]] double plain_number_or_nan(std::string_view text) {
   double number = 0;
   const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
-  return number;
+  return error == std::errc() && end == text.data() + text.size() && std::isfinite(number) ? number : NAN;
 }
 
 std::optional<double> written_number(std::string_view text, char decimal) {

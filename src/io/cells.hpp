@@ -1,4 +1,5 @@
 #pragma once
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -8,8 +9,12 @@
 /// What one cell says, taken alone.
 namespace nonstat {
 
-/// A finite number as programs write it, filling the cell.
-[[nodiscard]] std::optional<double> plain_number(std::string_view text);
+/// A finite number as programs write it, filling the cell; or NaN.
+[[nodiscard]] double plain_number_or_nan(std::string_view text);
+[[nodiscard]] inline std::optional<double> plain_number(std::string_view text) {
+  const double number = plain_number_or_nan(text);
+  return std::isnan(number) ? std::nullopt : std::optional(number);
+}
 
 /// A finite number as people write it: with `decimal` as its mark, and perhaps thousands marks, a currency or per cent
 /// sign, brackets for a minus, or a publisher's flag after it.

@@ -1,9 +1,10 @@
 // RFC 4180, read leniently: any line ends, blanks around cells, and a quote that does not close a cell is a character.
 // Cells are views into the buffer, so a row costs one pass over its bytes.
-// libcsv takes twice as long to split the rows, which brings the whole reading down to the edge of twice the speed of
-// pandas (docs/benchmarks/reading.md), and it cannot split at runs of blanks.
+// libcsv takes over twice as long to split the rows, and cannot split at runs of blanks.
 #include <fmt/core.h>
 
+#include <array>
+#include <bit>
 #include <cstring>
 #include <deque>
 
@@ -16,6 +17,19 @@ namespace nonstat {
 namespace {
 
 constexpr bool ends_line(char c) { return c == '\n' || c == '\r'; }
+
+using Bytes = unsigned char __attribute__((vector_size(16)));
+
+/// A bit for each of the next 16 bytes that is the delimiter, or may need care: controls, blanks and quotes.
+unsigned marks_at(const char* at, char delimiter) {
+  Bytes bytes;
+  std::memcpy(&bytes, at, sizeof bytes);
+  const auto marked = (bytes <= '"') | (bytes == static_cast<unsigned char>(delimiter));
+  // The product gathers the lowest bit of each byte in the highest byte.
+  const auto gather = [](std::uint64_t half) { return (half & 0x0101010101010101U) * 0x0102040810204080U >> 56U; };
+  const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(marked);
+  return gather(low) | gather(high) << 8U;
+}
 
 class DelimitedRows : public RowSource {
  public:
@@ -30,6 +44,7 @@ class DelimitedRows : public RowSource {
   }
 
   bool next(Row& row) override {
+    if (!by_blanks_ && split_plain(row)) return true;
     for (;; refill()) {
       if (start_ >= end_ && !source_) return false;
       if (split(row)) return true;
@@ -42,7 +57,8 @@ class DelimitedRows : public RowSource {
 
  private:
   /// Follows the data, so that scans need no check for the end.
-  static constexpr std::string_view padding{"\n\0\0", 3};
+  static constexpr std::array<char, 2 * sizeof(Bytes)> padding_bytes{'\n'};
+  static constexpr std::string_view padding{padding_bytes.data(), padding_bytes.size()};
 
   void refill() {
     const std::size_t kept = end_ - start_;
@@ -119,6 +135,28 @@ class DelimitedRows : public RowSource {
       cell = cell.substr(2, cell.size() - 3);
     row.cells.push_back(cell);
     return end;
+  }
+
+  /// The usual row, 16 bytes at a time. False if it has a quote, a blank beside a delimiter, or anything else odd.
+  bool split_plain(Row& row) {
+    row.cells.clear();
+    const char *const first = buffer_.data() + start_, *const end = buffer_.data() + end_, *cell = first;
+    const char* const limit = first + std::min<std::ptrdiff_t>(end - first, most_columns - sizeof(Bytes));
+    for (const char* block = first; block < limit; block += sizeof(Bytes)) {
+      for (unsigned marks = marks_at(block, delimiter_); marks != 0; marks &= marks - 1) {
+        const char* const at = block + std::countr_zero(marks);
+        if (*at == ' ' && at > cell && at[1] > '"' && at[1] != delimiter_) continue;
+        if (*at != delimiter_ && !ends_line(*at)) return false;
+        row.cells.emplace_back(cell, at - cell);
+        cell = at + 1;
+        if (!ends_line(*at)) continue;
+        if (at + 2 >= end || row.cells.back().empty() || (*at == '\r' && *cell++ != '\n')) return false;
+        start_ = cell - buffer_.data();
+        row.line = line_++;
+        return true;
+      }
+    }
+    return false;
   }
 
   /// False if the row may go on past the buffer.

@@ -4,12 +4,22 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "io/text.hpp"
 #include "nonstat/numeric/error.hpp"
 #include "series/civil.hpp"
 
 namespace nonstat {
+namespace {
+
+/// Dates and most ids have 8 to 16 bytes, which two loads compare in less time than a call takes.
+bool same(std::string_view a, std::string_view b) {
+  const auto agree_at = [&](std::size_t i) { return std::memcmp(a.data() + i, b.data() + i, 8) == 0; };
+  return a.size() == b.size() && (a.size() >= 8 && a.size() <= 16 ? agree_at(a.size() - 8) && agree_at(0) : a == b);
+}
+
+}  // namespace
 
 std::uint32_t& Words::entry(std::string_view word) {
   const std::size_t mask = table_.size() - 1;
@@ -27,9 +37,13 @@ void Words::index_all() {
 }
 
 std::uint32_t Words::add(std::string_view word) {
+  if (size() > 0 && same((*this)[last_], word)) return last_;
+  if (last_ + 1 < size() && same((*this)[last_ + 1], word)) return ++last_;
+  return find_or_append(word);
+}
+
+[[gnu::noinline]] std::uint32_t Words::find_or_append(std::string_view word) {
   if (size() > 0) {
-    if ((*this)[last_] == word) return last_;
-    if (last_ + 1 < size() && (*this)[last_ + 1] == word) return ++last_;
     if (word > (*this)[greatest_]) {
       greatest_ = size();
     } else {
@@ -55,12 +69,7 @@ FrameColumn owned_column(std::string name, std::vector<std::uint32_t> codes, Wor
   return {std::move(name), Texts{*storage, std::make_shared<Words>(std::move(words))}, storage};
 }
 
-void RowLines::add(std::uint32_t line) {
-  if (runs_.empty() || line - runs_.back().second != rows_ - runs_.back().first) runs_.emplace_back(rows_, line);
-  ++rows_;
-}
-
-std::uint32_t RowLines::operator[](std::size_t row) const {
+std::uint32_t RowLines::search(std::size_t row) const {
   const auto run = std::ranges::upper_bound(runs_, row, {}, [](const auto& r) { return r.first; }) - 1;
   return run->second + (row - run->first);
 }

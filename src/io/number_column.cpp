@@ -8,6 +8,7 @@
 #include "io/cells.hpp"
 #include "io/text.hpp"
 #include "nonstat/numeric/error.hpp"
+#include "numeric/lane_kernel.hpp"
 #include "series/ascii.hpp"
 
 namespace nonstat {
@@ -25,6 +26,24 @@ bool looks_like_stand_in(double x) {
   if (whole != 99 && std::fmod(whole, 1000) != 999) return false;
   const std::string digits = fmt::format("{}", size);
   return digits.find_first_not_of("9.") == std::string::npos && (x < 0 || size > 99);
+}
+
+/// The least and the greatest, passing over NaN. Eight of each run side by side.
+std::pair<double, double> extremes(std::span<const double> values) {
+  std::array<double, 8> lows{}, highs{};
+  lows.fill(unreadable);
+  highs.fill(-unreadable);
+  const auto take = [&]<class V>(std::size_t i, std::size_t lane) {
+    const V x = load<V>(&values[i]), low = load<V>(&lows[lane]), high = load<V>(&highs[lane]);
+    store(&lows[lane], x < low ? x : low);
+    store(&highs[lane], x > high ? x : high);
+  };
+  std::size_t i = 0;
+  for (; i + lows.size() <= values.size(); i += lows.size()) {
+    for (std::size_t lane = 0; lane < lows.size(); lane += 2) take.operator()<Lanes2>(i + lane, lane);
+  }
+  for (; i < values.size(); ++i) take.operator()<double>(i, 0);
+  return {std::ranges::min(lows), std::ranges::max(highs)};
 }
 
 /// Whether the first row shows the habits of those who write 1.200 for 1200: a date 01.02.2020, or a decimal comma.
@@ -154,12 +173,7 @@ std::string NumberColumn::refusal(std::size_t row) const {
 }
 
 std::optional<double> remove_stand_ins(std::span<double> values) {
-  double low = unreadable;
-  double high = -unreadable;
-  for (const double x : values) {
-    low = x < low ? x : low;
-    high = x > high ? x : high;
-  }
+  auto [low, high] = extremes(values);
   if (low > high || !(looks_like_stand_in(low) || looks_like_stand_in(high))) return std::nullopt;
   const auto is_suspect = [&, ends = std::pair(low, high)](double x) {
     return (x == ends.first || x == ends.second || x < 0) && looks_like_stand_in(x);

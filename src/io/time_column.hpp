@@ -37,7 +37,8 @@ struct TimeColumn {
   }
   [[nodiscard]] std::int64_t tick_of(double number) const {
     if (!(std::abs(number * scale) < 1e18)) return std::isnan(number) ? absent : unreadable;
-    return std::llround(number * scale);
+    const auto twice = static_cast<std::int64_t>(2 * number * scale);  // As llround, without its call.
+    return (twice + (twice < 0 ? -1 : 1)) / 2;
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include "nonstat/numeric/dense.hpp"
 #include "nonstat/numeric/toeplitz.hpp"
+#include "numeric/lane_kernel.hpp"
 
 namespace nonstat {
 namespace {
@@ -36,30 +37,38 @@ struct Steps {
   Polynomial c;
 };
 
+/// (x, y) becomes (x - partial y, y - partial x), in whole vectors, so both need room past `count`.
+template <class V>
+void rotate(double* x, double* y, std::size_t count, double partial) {
+  for (std::size_t j = 0; j < count; j += width_of<V>) {
+    const V first = load<V>(x + j), second = load<V>(y + j);
+    store(x + j, first - partial * second);
+    store(y + j, second - partial * first);
+  }
+}
+
 /// Schur's algorithm, in O(k²). p and q are the covariances of the two filters' outputs with the next k values.
 /// Appends the variance after each step.
 Steps schur_directly(Polynomial p, Polynomial q, std::vector<double>& variances) {
   const std::size_t k = p.size();
   // a* and c* move up one place with each step, so they are held at the ends of their arrays, which moves them for
   // free.
-  Polynomial a(k + 1), c(k + 1), a_star(k + 1), c_star(k + 1);
+  const std::size_t room = k + width_of<Lanes8>;
+  Polynomial a(room), c(room), a_star(room), c_star(room);
+  p.resize(room);
+  q.resize(room);
   a[0] = a_star[k] = 1;
-  const auto rotate = [](double* __restrict x, double* __restrict y, std::size_t count, double partial) {
-    for (std::size_t j = 0; j < count; ++j) {
-      const double kept = x[j];
-      x[j] -= partial * y[j];
-      y[j] -= partial * kept;
+  run_on_lanes(8, [&]<class V>() {
+    for (std::size_t m = 0; m < k; ++m) {
+      const double partial = p[m] / q[0];
+      rotate<V>(&p[m], q.data(), k - m, partial);
+      rotate<V>(a.data(), &c_star[k - m], m + 1, partial);
+      rotate<V>(c.data(), &a_star[k - m], m + 1, partial);
+      variances.push_back(q[0]);
     }
-  };
-  for (std::size_t m = 0; m < k; ++m) {
-    const double partial = p[m] / q[0];
-    rotate(&p[m], q.data(), k - m, partial);
-    rotate(a.data(), &c_star[k - m], m + 1, partial);
-    rotate(c.data(), &a_star[k - m], m + 1, partial);
-    variances.push_back(q[0]);
-  }
-  a.pop_back();
-  c.pop_back();
+  });
+  a.resize(k);
+  c.resize(k);
   return {std::move(a), std::move(c)};
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/math/tools/minima.hpp>
 #include <cmath>
 #include <limits>
@@ -10,7 +11,9 @@
 
 #include "nonstat/numeric/distributions.hpp"
 #include "nonstat/numeric/error.hpp"
+#include "nonstat/numeric/sums.hpp"
 #include "nonstat/series/deviations.hpp"
+#include "numeric/exponential.hpp"
 
 namespace nonstat {
 namespace {
@@ -35,14 +38,13 @@ std::vector<Group> groups_of(std::span<const double> series, std::size_t size) {
   double unit = 0;
   for (std::size_t end = series.size(); end >= size; end -= size) {
     const auto values = series.subspan(end - size, size);
-    double count = 0, mean = 0, squares = 0;
-    for (const double y : values) {
-      if (!std::isnan(y)) mean += (y - mean) / ++count;
-    }
+    const auto sum_present = [&](auto term) {
+      return sum_of(size, [&](std::size_t i) { return std::isnan(values[i]) ? 0 : term(values[i]); });
+    };
+    const double count = sum_present([](double) { return 1.0; });
     if (count < 2) continue;
-    for (const double y : values) {
-      if (!std::isnan(y)) squares += (y / mean - 1) * (y / mean - 1);
-    }
+    const double mean = sum_present([&](double y) { return y / count; });
+    const double squares = sum_present([&](double y) { return (y / mean - 1) * (y / mean - 1); });
     if (groups.empty()) unit = mean;
     groups.push_back({std::log(mean / unit), std::sqrt(squares / (count - 1))});
   }
@@ -54,9 +56,8 @@ class Profile {
  public:
   explicit Profile(std::span<const double> series) {
     (void)testable_deviations(series, Trend::constant, 3);
-    for (const double y : box_cox(series, 0)) {
-      if (!std::isnan(y)) logs_.push_back(y);
-    }
+    logs_ = box_cox(series, 0);
+    std::erase_if(logs_, [](double y) { return std::isnan(y); });
     Deviations centred = deviations(logs_);
     logs_ = std::move(centred.values);
     log_mean_ = centred.level;
@@ -68,18 +69,30 @@ class Profile {
 
   double operator()(double lambda) const {
     double sum = 0, squares = 0;
-    // The slower expm1 matters only where every power is near 1.
-    const bool near_one = std::abs(lambda) * reach_ < 0.05;
-    for (const double u : logs_) {
-      const double z = lambda == 0 ? u : near_one ? std::expm1(lambda * u) : std::exp(lambda * u) - 1;
-      sum += z;
-      squares += z * z;
+    std::array<double, 512> batch;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    for (std::size_t first = 0; first < logs_.size(); first += batch.size()) {
+      const auto z = std::span(batch).first(std::min(batch.size(), logs_.size() - first));
+      powers_less_one(lambda, std::span(logs_).subspan(first), z);
+      sum += sum_of(z.size(), [&](std::size_t i) { return z[i]; });
+      squares += dot(z, z);
     }
     const double n = logs_.size(), variance = (squares - sum * sum / n) / n / (lambda == 0 ? 1 : lambda * lambda);
     return -n / 2 * (std::log(2 * std::numbers::pi * variance) + 1) - n * log_mean_;
   }
 
  private:
+  /// exp(lambda u) - 1, or u at 0. The slower expm1 matters only where every power is near 1.
+  void powers_less_one(double lambda, std::span<const double> u, std::span<double> z) const {
+    const double most = std::abs(lambda) * reach_, largest = std::exp(most);
+    if (most < 0.02) {
+      for (std::size_t i = 0; i < z.size(); ++i) z[i] = lambda == 0 ? u[i] : std::expm1(lambda * u[i]);
+      return;
+    }
+    for (std::size_t i = 0; i < z.size(); ++i) z[i] = most - lambda * u[i];
+    decay_in_place(z);
+    for (double& value : z) value = largest * value - 1;
+  }
+
   std::vector<double> logs_;
   double log_mean_ = 0;
   double reach_ = 0;

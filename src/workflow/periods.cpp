@@ -8,6 +8,7 @@
 #include "nonstat/describe/autocorrelation.hpp"
 #include "nonstat/numeric/distributions.hpp"
 #include "nonstat/numeric/fft.hpp"
+#include "nonstat/numeric/sums.hpp"
 #include "nonstat/series/deviations.hpp"
 #include "nonstat/series/differences.hpp"
 #include "nonstat/series/fill.hpp"
@@ -41,14 +42,17 @@ class Peaks {
     }
     n_ = static_cast<double>(changes.size());
     size_ = std::bit_ceil(4 * changes.size());
-    for (const Complex& value : real_fft(changes, size_)) power_.push_back(std::norm(value));
-    surroundings_.assign(changes.size() / 2 + 2, missing);
+    RealFft fft(size_);
+    power_.resize(size_ / 2 + 1);
+    std::ranges::transform(fft.forward(changes), power_.begin(), [](const Complex& value) { return std::norm(value); });
+    levels_.resize(changes.size() / 2 + 2);
+    for (std::size_t k = 0; k < levels_.size(); ++k) levels_[k] = level(k / n_);
   }
 
   [[nodiscard]] double length() const { return n_; }
 
   /// -log of the p-value for lines at the harmonics of `period` that the `known` periods lack.
-  double evidence(double period, std::span<const double> known) {
+  [[nodiscard]] double evidence(double period, std::span<const double> known) const {
     if (2 * period > n_ + 3) return 0;
     double best = 0;
     double sum = 0;
@@ -68,14 +72,14 @@ class Peaks {
   }
 
   /// The period of the line that stands out most, apart from those of the known periods.
-  double strongest_line(std::span<const double> known) {
+  [[nodiscard]] double strongest_line(std::span<const double> known) const {
     double best = 0;
     double period = 2;
     for (auto k = static_cast<std::size_t>(3 * size_ / n_) + 1; k + 1 < power_.size(); ++k) {
       if (power_[k] <= power_[k - 1] || power_[k] < power_[k + 1]) continue;
       const double shift = (power_[k + 1] - power_[k - 1]) / (4 * power_[k] - 2 * power_[k - 1] - 2 * power_[k + 1]);
       const double frequency = (k + shift) / size_;
-      const double found = surprise(frequency);
+      const double found = surprise(frequency, best);
       if (found <= best || std::ranges::any_of(known, [&](double p) { return is_harmonic(frequency, p); })) continue;
       best = found;
       period = 1 / frequency;
@@ -83,24 +87,25 @@ class Peaks {
     return period;
   }
 
-  /// -log of the chance that noise stands this high over the median of its neighbours.
-  double surprise(double frequency) {
-    const long centre = std::lround(frequency * n_);
+  /// -log of the chance that noise stands this high over the median of its neighbours; or 0, which is quicker to
+  /// find, if that cannot exceed `least`.
+  [[nodiscard]] double surprise(double frequency, double least = 0) const {
+    const long centre = nearest(frequency * n_);
     const long last = static_cast<long>(n_ / 2);
     // An even window follows a sloping spectrum; it narrows near zero frequency, where slopes are steep.
     const long reach = std::clamp(centre - 1, 6L, 16L);
     const long low = std::max(1L, std::min(centre - reach, last - 2 * reach));
     const long high = std::min(last, low + 2 * reach);
-    double& mean = surroundings_[centre];
-    if (std::isnan(mean)) {
-      std::vector<double> near;
-      for (long k = low; k <= high; ++k) near.push_back(level(k / n_));
-      std::ranges::nth_element(near, near.begin() + near.size() / 2);
-      mean = near[near.size() / 2] / std::log(2);
-    }
+    const auto neighbours = std::span(levels_).subspan(low, high - low + 1);
+    const double height = level(frequency), limit = height * std::numbers::ln2 / least;
+    const double below = sum_of(neighbours.size(), [&](std::size_t k) { return neighbours[k] > limit ? 0.0 : 1.0; });
+    if (2 * below <= static_cast<double>(neighbours.size())) return 0;
+    std::vector<double> near(neighbours.begin(), neighbours.end());
+    std::ranges::nth_element(near, near.begin() + std::ssize(near) / 2);
+    const double mean = near[near.size() / 2] / std::numbers::ln2;
     // A median of k exponentials is as sure as a mean of about k/2.
     const double worth = (high - low + 1) / 2.0;
-    const double ratio = level(frequency) / (mean + 1e-300);
+    const double ratio = height / (mean + 1e-300);
     return worth * std::log1p(std::min(ratio, 1e6) / worth);
   }
 
@@ -111,14 +116,16 @@ class Peaks {
   }
 
  private:
+  static long nearest(double positive) { return (static_cast<long>(2 * positive) + 1) / 2; }
+
   [[nodiscard]] double level(double frequency) const {
-    return power_[std::min(power_.size() - 1, static_cast<std::size_t>(std::lround(frequency * size_)))];
+    return power_[std::min<std::size_t>(power_.size() - 1, nearest(frequency * size_))];
   }
 
   double n_ = 0;
   std::size_t size_ = 0;
   std::vector<double> power_;
-  std::vector<double> surroundings_;  ///< By Fourier frequency, as far as they have been needed.
+  std::vector<double> levels_;  ///< The power at the Fourier frequencies.
 };
 
 bool is_customary(double period, std::span<const double> known) {
@@ -129,7 +136,7 @@ bool is_customary(double period, std::span<const double> known) {
 }
 
 /// The best further period, or 0. Each is charged for the number like it that were tried.
-double next_period(Peaks& peaks, std::span<const double> known) {
+double next_period(const Peaks& peaks, std::span<const double> known) {
   const double longest = std::min(longest_undated_period, peaks.length() / 2.5);
   double best = needed_evidence;
   double found = 0;
@@ -145,7 +152,8 @@ double next_period(Peaks& peaks, std::span<const double> known) {
   };
   // An odd period must show at its own frequency, or a long one could collect any lines among its harmonics.
   for (int period = 2; period <= longest; ++period) {
-    if (is_customary(period, known) || peaks.surprise(1.0 / period) > needed_evidence) consider(period, 10 * longest);
+    if (is_customary(period, known) || peaks.surprise(1.0 / period, needed_evidence) > needed_evidence)
+      consider(period, 10 * longest);
   }
   if (is_customary(365.25, known)) consider(365.25, 1);
   const double line = peaks.strongest_line(known);
@@ -156,7 +164,7 @@ double next_period(Peaks& peaks, std::span<const double> known) {
   return found;
 }
 
-std::vector<double> undated_periods(Peaks& peaks) {
+std::vector<double> undated_periods(const Peaks& peaks) {
   std::vector<double> periods;
   while (periods.size() < 3) {
     const double period = next_period(peaks, periods);
@@ -185,7 +193,7 @@ std::vector<double> find_periods(const Series& series) {
   constexpr std::size_t least_values = 16;
   if (count_present(series.values) < least_values || (series.calendar.dated() && natural.empty())) return periods;
 
-  Peaks peaks(series.values);
+  const Peaks peaks(series.values);
   if (peaks.length() == 0) return periods;
   if (!series.calendar.dated() && series.calendar.natural_periods().empty()) return undated_periods(peaks);
   for (const double period : natural) {

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "nonstat/command/command.hpp"
+#include "nonstat/io/writer.hpp"
 #include "nonstat/numeric/random.hpp"
 #include "support/data.hpp"
 
@@ -134,7 +135,8 @@ std::vector<std::string> stress(const std::string& name, const Arguments& argume
   const auto check = [&](Document&& document) {
     if (!document.failure.empty())
       refusals.emplace(document.failure.substr(0, 14), document.failure + " (" + document.id + ")");
-    if (document.failure.empty() && !(sound(document) && sound_words(document))) unsound.push_back(document.id);
+    if (document.failure.empty() && !(sound(document) && sound_words(document)))
+      unsound.push_back(document.id + ": " + to_json(document.prose) + to_json(document.fields));
   };
   Run run{.arguments = arguments,
           .inputs = inputs,

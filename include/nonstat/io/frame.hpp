@@ -25,6 +25,7 @@ class Words {
   }
 
  private:
+  std::uint32_t find_or_append(std::string_view word);
   std::uint32_t& entry(std::string_view word);
   void index_all();
 
@@ -66,11 +67,18 @@ struct FrameColumn {
 /// The line of the file that each row came from, held as runs of consecutive lines.
 class RowLines {
  public:
-  void add(std::uint32_t line);
+  void add(std::uint32_t line) {
+    if (runs_.empty() || line - runs_.back().second != rows_ - runs_.back().first) runs_.emplace_back(rows_, line);
+    ++rows_;
+  }
   [[nodiscard]] bool empty() const { return runs_.empty(); }
-  [[nodiscard]] std::uint32_t operator[](std::size_t row) const;
+  [[nodiscard]] std::uint32_t operator[](std::size_t row) const {
+    return runs_.size() == 1 ? runs_[0].second + row : search(row);
+  }
 
  private:
+  [[nodiscard]] std::uint32_t search(std::size_t row) const;
+
   std::vector<std::pair<std::uint32_t, std::uint32_t>> runs_;  ///< The first row and its line.
   std::uint32_t rows_ = 0;
 };

@@ -142,15 +142,42 @@ class Gram {
   Execution execution_;
 };
 
-Svd whole_svd(const Anomalies& y, std::size_t count) {
-  const bool tall = y.field.rows >= y.field.columns;
-  Matrix copy = tall ? Matrix(y.field.rows, y.field.columns) : Matrix(y.field.columns, y.field.rows);
-  for (std::size_t j = 0; j < y.field.columns; ++j) {
-    for (std::size_t i = 0; i < y.field.rows; ++i)
-      (tall ? copy(i, j) : copy(j, i)) = (y.field(i, j) - y.means[j]) * y.factors[j];
+/// Y or Y', whichever is tall.
+Matrix tall_copy(const Anomalies& y) {
+  const MatrixView field = y.field;
+  Matrix copy(field.line_length(), field.lines());
+  for (std::size_t k = 0; k < field.lines(); ++k) {
+    const auto line = view(field.line(k)).array();
+    if (field.by_rows) {
+      mutable_view(copy.column(k)) = (line - view(y.means).array()) * view(y.factors).array();
+    } else {
+      mutable_view(copy.column(k)) = (line - y.means[k]) * y.factors[k];
+    }
   }
-  Svd whole = svd(std::move(copy));
-  if (!tall) std::swap(whole.left, whole.right);
+  if ((field.rows >= field.columns) == field.by_rows) return transposed(copy);
+  return copy;
+}
+
+/// Of A, from leading eigenvectors of A'A and their image under A. Gives nothing if some values lie far below the
+/// first: A'A squares their spread, so they need the whole decomposition.
+std::optional<Svd> from_eigenvectors(const Matrix& vectors, Matrix image) {
+  Svd small = svd(std::move(image));
+  if (count_above(small.values, 1e-5) < count_above(small.values, negligible_singular_value)) return std::nullopt;
+  small.right = product(vectors, small.right);
+  return small;
+}
+
+Svd swapped_if(bool swap, Svd triplets) {
+  if (swap) std::swap(triplets.left, triplets.right);
+  return triplets;
+}
+
+Svd svd_of_copy(Matrix tall, std::size_t count, bool try_gram) {
+  if (try_gram) {
+    const Matrix vectors = symmetric_eigen(gram_matrix(tall), count).vectors;
+    if (auto triplets = from_eigenvectors(vectors, product(tall, vectors))) return std::move(*triplets);
+  }
+  Svd whole = svd(std::move(tall));
   whole.values.resize(count);
   return {std::move(whole.values), first_columns(whole.left, count), first_columns(whole.right, count)};
 }
@@ -185,16 +212,15 @@ ColumnMoments column_moments(MatrixView field) {
 
 Svd leading_svd(const Anomalies& y, std::size_t count, const Execution& execution) {
   const MatrixView field = y.field;
-  if (std::min(field.rows, field.columns) < 8 * count + 16) return whole_svd(y, count);
-  const Gram gram(y, execution);
-  const Matrix vectors = leading_eigen(gram, field.line_length(), count, block).vectors;
-  Svd small = svd(gram.image(vectors));
-  // The Gram matrix squares the spread of the values, so those far below the first need the whole decomposition.
-  if (count_above(small.values, 1e-5) < count_above(small.values, negligible_singular_value))
-    return whole_svd(y, count);
-  small.right = product(vectors, small.right);
-  if (!field.by_rows) std::swap(small.left, small.right);
-  return small;
+  const std::size_t side = std::min(field.rows, field.columns);
+  const bool narrow = side < 8 * count + 100;
+  if (!narrow) {
+    const Gram gram(y, execution);
+    const Matrix vectors = leading_eigen(gram, field.line_length(), count, block).vectors;
+    if (auto triplets = from_eigenvectors(vectors, gram.image(vectors)))
+      return swapped_if(!field.by_rows, std::move(*triplets));
+  }
+  return swapped_if(field.rows < field.columns, svd_of_copy(tall_copy(y), count, narrow && 2 * count <= side));
 }
 
 }  // namespace nonstat

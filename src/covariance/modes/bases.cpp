@@ -24,15 +24,19 @@ Matrix bordered(MatrixView covariance, const Matrix& border) {
   return whole;
 }
 
-void fourier_columns(BasisView& matrix, std::size_t n) {
+/// Transforms the first n entries of each column, or of its conjugate.
+void fourier_columns(BasisView& matrix, std::size_t n, bool conjugate) {
   const double scale = 1 / std::sqrt(static_cast<double>(n));
-  std::vector<Complex> column(n);
+  ComplexFft fft(n);
+  const auto input = fft.input();
   for (std::size_t j = 0; j < matrix.real.columns(); ++j) {
-    for (std::size_t i = 0; i < n; ++i) column[i] = {scale * matrix.real(i, j), scale * matrix.imaginary(i, j)};
-    column = complex_fft(column);
+    const auto real = matrix.real.column(j), imaginary = matrix.imaginary.column(j);
+    if (conjugate) mutable_view(imaginary) *= -1;
+    for (std::size_t i = 0; i < n; ++i) input[i] = {scale * real[i], scale * imaginary[i]};
+    const auto output = fft.forward();
     for (std::size_t i = 0; i < n; ++i) {
-      matrix.real(i, j) = column[i].real();
-      matrix.imaginary(i, j) = column[i].imag();
+      real[i] = output[i].real();
+      imaginary[i] = output[i].imag();
     }
   }
 }
@@ -52,11 +56,10 @@ void transform_both_sides(BasisView& matrix, Basis basis, std::size_t n) {
     return;
   }
   matrix.imaginary = Matrix(matrix.real.rows(), matrix.real.rows());
-  fourier_columns(matrix, n);
+  fourier_columns(matrix, n, false);
   view(matrix.real).transposeInPlace();
   view(matrix.imaginary).transposeInPlace();
-  view(matrix.imaginary) *= -1;
-  fourier_columns(matrix, n);
+  fourier_columns(matrix, n, true);
 }
 
 void measure(BasisView& matrix) {

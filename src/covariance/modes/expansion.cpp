@@ -30,7 +30,7 @@ void require_size(std::size_t size, std::size_t expected, const char* what) {
 
 SymmetricEigen leading(Matrix matrix, std::optional<std::size_t> modes) {
   const std::size_t n = matrix.rows();
-  if (!modes || *modes > n / 12) return symmetric_eigen(std::move(matrix));
+  if (!modes || *modes > n / 20) return symmetric_eigen(std::move(matrix), modes.value_or(n));
   const auto multiply = [&](MatrixView x, double* result) {
     std::fill_n(result, n * x.columns, 0.0);
     add_product(1, matrix, x, result);

@@ -50,16 +50,18 @@ class Krylov {
     for (std::size_t j = 0; j < block_; ++j) finish_column(j, lengths[j]);
   }
 
-  [[nodiscard]] SymmetricEigen ritz() const {
-    return symmetric_eigen(to_matrix(view(projected_).topLeftCorner(size_, size_)));
+  [[nodiscard]] SymmetricEigen ritz(std::size_t count) const {
+    return symmetric_eigen(to_matrix(view(projected_).topLeftCorner(size_, size_)), count);
   }
 
-  [[nodiscard]] bool converged(const SymmetricEigen& ritz, std::size_t count) const {
+  /// The logarithm of the worst residual over its bound, or 0 if all are within theirs.
+  [[nodiscard]] double shortfall(const SymmetricEigen& ritz, std::size_t count) const {
+    double worst = 1;
     for (std::size_t k = 0; k < count; ++k) {
       const double residual = length(product(coupling_, ritz.vectors.column(k).last(block_)));
-      if (residual > std::max(tolerance * ritz.values[k], 1e-16 * ritz.values[0])) return false;
+      worst = std::max(worst, residual / std::max(tolerance * ritz.values[k], 1e-16 * ritz.values[0]));
     }
-    return true;
+    return std::log(worst);
   }
 
   [[nodiscard]] Matrix vectors(const SymmetricEigen& ritz, std::size_t count) const {
@@ -115,9 +117,7 @@ SymmetricEigen from_whole_matrix(const SymmetricProduct& multiply, std::size_t n
   Matrix unit(n, (n + block - 1) / block * block), whole = unit;
   view(unit).setIdentity();
   multiply(unit, whole.data());
-  SymmetricEigen eigen = symmetric_eigen(first_columns(whole, n));
-  eigen.values.resize(count);
-  return {std::move(eigen.values), first_columns(eigen.vectors, count)};
+  return symmetric_eigen(first_columns(whole, n), count);
 }
 
 /// A block finds no more copies of an eigenvalue than it has columns.
@@ -134,19 +134,26 @@ SymmetricEigen leading_eigen(const SymmetricProduct& multiply, std::size_t n, st
   const std::size_t capacity = basis_size(count, block);
   if (n < capacity + 2 * block) return from_whole_matrix(multiply, n, count, block);
   Krylov krylov(n, capacity, block);
-  constexpr std::size_t most_steps = 100'000;
-  for (std::size_t step = 0, next_check = count + block; step < most_steps; ++step) {
+  const std::size_t kept = count + (capacity - count) / 3;
+  constexpr double most_steps = 100'000;
+  double checked = 0, next_check = 0, last_shortfall = 0;
+  for (int step = 1; step < most_steps; ++step) {
     krylov.extend(multiply);
     const bool full = krylov.size() + block > capacity;
-    if (krylov.size() < next_check && !full) continue;
-    SymmetricEigen ritz = krylov.ritz();
-    if (krylov.converged(ritz, count)) {
+    if ((step < next_check || krylov.size() < count + block) && !full) continue;
+    SymmetricEigen ritz = krylov.ritz(full ? kept : count);
+    const double shortfall = krylov.shortfall(ritz, count);
+    if (shortfall == 0) {
       ritz.values.resize(count);
       if (may_hide_copies(ritz.values, block)) return leading_eigen(multiply, n, count, 2 * block);
       return {ritz.values, krylov.vectors(ritz, count)};
     }
-    if (full) krylov.restart(ritz, count + (capacity - count) / 3);
-    next_check = krylov.size() + count / 12;
+    if (full) krylov.restart(ritz, kept);
+    // A check may cost more than a step. The residuals fall ever faster, so the next one allows for twice the pace.
+    const double pace = (last_shortfall - shortfall) / (step - checked);
+    next_check = step + shortfall / (2 * std::max(pace, 0.0) + (checked > 0 ? 1 : 6));
+    checked = step;
+    last_shortfall = shortfall;
   }
   throw InputError("the leading modes did not converge, since their variances are nearly equal; ask for fewer");
 }

@@ -139,23 +139,35 @@ Ssa singular_spectrum(std::span<const double> values, const SsaOptions& options)
 
 Matrix ssa_components(const Ssa& ssa) {
   const std::size_t n = ssa.series.size(), window = ssa.modes.rows();
-  Trajectory trajectory(ssa.series);
+  RealFft fft(fast_fft_size(n));
+  using Spectrum = Eigen::Map<Eigen::ArrayXcd>;
+  Spectrum spectrum(fft.forward(ssa.series).data(), std::ssize(fft.spectrum()));
+  const Eigen::ArrayXcd series = spectrum;
+  Eigen::ArrayXcd mode;
+  std::vector<double> shares(n);
+  for (std::size_t t = 0; t < n; ++t) shares[t] = 1 / occurrences(t, n, window);
   Matrix components(n, ssa.modes.columns());
-  for (std::size_t k = 0; k < components.columns(); ++k) {
-    const std::vector<double> sums = convolve(ssa.modes.column(k), trajectory(ssa.modes.column(k)));
-    for (std::size_t t = 0; t < n; ++t) components(t, k) = sums[t] / occurrences(t, n, window);
+  for (std::size_t k = 0; k < components.columns(); ++k) {  // The mode u, convolved with H'u.
+    fft.forward(ssa.modes.column(k));
+    mode = spectrum;
+    spectrum = series * mode.conjugate();
+    fft.forward(fft.inverse().first(n - window + 1));
+    spectrum *= mode;
+    mutable_view(components.column(k)) = view(fft.inverse().first(n)).cwiseProduct(view(shares));
   }
   return components;
 }
 
 Matrix weighted_correlations(const Matrix& components, std::size_t window) {
   const std::size_t n = components.rows();
-  Matrix scaled = components;
+  std::vector<double> roots(n);
+  for (std::size_t t = 0; t < n; ++t) roots[t] = std::sqrt(occurrences(t, n, window));
+  Matrix scaled(n, components.columns());
   for (std::size_t k = 0; k < scaled.columns(); ++k) {
-    for (std::size_t t = 0; t < n; ++t) scaled(t, k) *= std::sqrt(occurrences(t, n, window));
+    mutable_view(scaled.column(k)) = view(components.column(k)).cwiseProduct(view(roots));
     mutable_view(scaled.column(k)).stableNormalize();
   }
-  return cross_product(scaled, scaled);
+  return gram_matrix(scaled);
 }
 
 }  // namespace nonstat

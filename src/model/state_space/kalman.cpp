@@ -14,16 +14,6 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-void find_entries(std::span<const double> matrix, int size, bool transposed, std::vector<Entry>& entries) {
-  entries.clear();
-  for (int i = 0; i < size; ++i) {
-    for (int j = 0; j < size; ++j) {
-      const double value = transposed ? matrix[i * size + j] : matrix[j * size + i];
-      if (value != 0) entries.push_back({i, j, value});
-    }
-  }
-}
-
 /// Durbin and Koopman (2012), sections 5.2, 5.3 and 6.4. The state's covariance is P + κ F with κ infinite, and the
 /// smoother's r and N are series in 1/κ, whose later terms live only as long as F does.
 ///
@@ -50,7 +40,7 @@ class Kalman {
     for (std::size_t t = 0; t < data_.rows(); ++t) {
       const Affine map = system_.observation(t, state());
       observations_.set(map, data_, t);
-      const bool whole = system_.constant() && unknowns_ == 0 && observations_.count() == system_.series;
+      const bool whole = constant_ && unknowns_ == 0 && observations_.count() == system_.series;
       steady_ = settled(p_, whole, t);
       if (pass_ == Pass::smoother) was_steady_.push_back(steady_);
       if (pass_ == Pass::filter) predict_observations(map, t);
@@ -69,15 +59,16 @@ class Kalman {
     for (std::size_t t = data_.rows(); t-- > 0;) {
       const bool diffuse = t * m_ * m_ < flats_.size();
       steady_ = settled(n_[0], was_steady_[t], t);
-      observations_.set(system_.observation(t, {}), data_, t);
+      // Steady steps have every series, and so the same designs.
+      if (!steady_) observations_.set(system_.observation(t, {}), data_, t);
       for (int i = observations_.count(); i-- > 0;) undo_update(i, diffuse);
       write_smoothed(t, diffuse);
       if (t == 0) break;
-      if (t + 1 == data_.rows() || !system_.constant_transition()) {
-        find_entries(system_.transition(t - 1, {}).matrix, m_, true, entries_);
+      if (t + 1 == data_.rows() || !constant_transition_) {
+        rows_.set_transition(system_.transition(t - 1, {}).matrix, true);
       }
-      for (int term = 0; term < (diffuse ? 2 : 1); ++term) rows_.transform(r_[term], entries_);
-      for (int term = 0; term < terms_of_n(diffuse); ++term) rows_.sandwich(n_[term], entries_);
+      for (int term = 0; term < (diffuse ? 2 : 1); ++term) rows_.transform(r_[term]);
+      for (int term = 0; term < terms_of_n(diffuse); ++term) rows_.sandwich(n_[term]);
     }
   }
 
@@ -179,14 +170,14 @@ class Kalman {
 
   void advance(std::size_t t) {
     const Affine map = system_.transition(t, state());
-    if (t == 0 || !system_.constant_transition()) find_entries(map.matrix, m_, false, entries_);
+    if (t == 0 || !constant_transition_) rows_.set_transition(map.matrix, false);
     if (t == 0 || system_.state_noise.steps() > 1) rows_.load(q_, system_.state_noise.at(t).data(), m_);
-    rows_.transform(a_, entries_);
+    rows_.transform(a_);
     for (std::size_t j = 0; j < map.offset.size(); ++j) scalars(a_)[j] += map.offset[j];
     if (steady_) return;
-    rows_.sandwich(p_, entries_);
+    rows_.sandwich(p_);
     for (int i = 0; i < m_; ++i) rows_.add(rows_.row(p_, i), 1, rows_.row(q_, i));
-    if (unknowns_ > 0) rows_.sandwich(flat_, entries_);
+    if (unknowns_ > 0) rows_.sandwich(flat_);
   }
 
   /// N = L'N L + c z z' and r = L'r + c z, for L = I - gain z'.
@@ -252,6 +243,7 @@ class Kalman {
   Rows<V, fixed_blocks> rows_;
   Observations observations_;
   Filtered& result_;
+  bool constant_ = system_.constant(), constant_transition_ = system_.constant_transition();
   V* a_ = rows_.vector();
   V* z_ = rows_.vector();
   V* pz_ = rows_.vector();
@@ -270,7 +262,6 @@ class Kalman {
   int unknowns_ = 0;  ///< The rank of F.
   std::vector<double> flat_peak_ = std::vector<double>(m_);
   double determinant_ = 1;
-  std::vector<Entry> entries_;
   std::vector<double> updates_;
   std::size_t top_ = 0;
   std::vector<double> flats_;  ///< F at each step of the diffuse phase.

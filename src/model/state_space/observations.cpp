@@ -16,7 +16,7 @@ Observations::Observations(const System& system)
       lower_(system.series, system.series) {}
 
 // With H = L D L' for the series present, L⁻¹y has the noise D, and the same determinant.
-void Observations::set(const Affine& map, const Matrix& data, std::size_t step) {
+void Observations::set_all(const Affine& map, const Matrix& data, std::size_t step) {
   const int p = system_.series;
   const auto noise = system_.observation_noise.at(step);
   count_ = 0;

@@ -1,4 +1,5 @@
 #pragma once
+#include <cmath>
 #include <cstddef>
 #include <vector>
 
@@ -13,7 +14,13 @@ class Observations {
   explicit Observations(const System& system);
 
   /// Throws InputError for an infinite value.
-  void set(const Affine& map, const Matrix& data, std::size_t step);
+  void set(const Affine& map, const Matrix& data, std::size_t step) {
+    if (only_value_changes_ && count_ == 1 && std::isfinite(data(step, 0))) {
+      values_[0] = data(step, 0) - (map.offset.empty() ? 0 : map.offset[0]);
+    } else {
+      set_all(map, data, step);
+    }
+  }
 
   [[nodiscard]] int count() const { return count_; }
   [[nodiscard]] const double* design(int i) const { return designs_.column(i).data(); }
@@ -21,7 +28,10 @@ class Observations {
   [[nodiscard]] double variance(int i) const { return variances_[i]; }
 
  private:
+  void set_all(const Affine& map, const Matrix& data, std::size_t step);
+
   const System& system_;
+  bool only_value_changes_ = system_.constant() && system_.series == 1;
   int count_ = 0;
   std::vector<int> series_;
   Matrix designs_;

@@ -25,7 +25,8 @@ class Rows {
         blocks_((size + width_of<V> - 1) / width_of<V>),
         arena_(arena),
         work_(matrix()),
-        turned_(matrix()) {}
+        turned_(matrix()),
+        columns_(matrix()) {}
 
   [[nodiscard]] int blocks() const { return fixed_blocks > 0 ? fixed_blocks : blocks_; }
   V* vector() { return arena_.zeros<V>(blocks()); }
@@ -108,19 +109,30 @@ class Rows {
     return same;
   }
 
-  /// x = T x, for entries that are in the order of their rows.
-  void transform(V* x, std::span<const Entry> entries) const {
+  /// Sets the T of the next two functions, or its transpose, from a matrix stored by columns.
+  void set_transition(std::span<const double> matrix, bool transposed) {
+    entries_.clear();
+    for (int i = 0; i < size_; ++i) {
+      for (int j = 0; j < size_; ++j) {
+        const double value = at(columns_, j, i) = transposed ? matrix[i * size_ + j] : matrix[j * size_ + i];
+        if (value != 0) entries_.push_back({i, j, value});
+      }
+    }
+  }
+  /// x = T x
+  void transform(V* x) const {
+    if constexpr (fixed_blocks == 1) return multiply(x, columns_, x);
     assign(work_, 1, x);
     for (int i = 0, k = 0; i < size_; ++i) {
       double sum = 0;
-      for (; k < static_cast<int>(entries.size()) && entries[k].row == i; ++k)
-        sum += entries[k].value * scalars(work_)[entries[k].column];
+      for (; k < static_cast<int>(entries_.size()) && entries_[k].row == i; ++k)
+        sum += entries_[k].value * scalars(work_)[entries_[k].column];
       scalars(x)[i] = sum;
     }
   }
   /// A = T A T', for a symmetric A.
-  void sandwich(V* a, std::span<const Entry> entries) const {
-    times_rows(work_, entries, a);
+  void sandwich(V* a) const {
+    times_rows(work_, entries_, a);
     for (int i = 0; i < size_; ++i) {
       for (int b = 0; b < blocks(); ++b) {
         V lanes{};
@@ -129,7 +141,7 @@ class Rows {
         row(turned_, i)[b] = lanes;
       }
     }
-    times_rows(a, entries, turned_);
+    times_rows(a, entries_, turned_);
   }
 
  private:
@@ -149,6 +161,8 @@ class Rows {
   Arena& arena_;
   V* work_;
   V* turned_;
+  V* columns_;                  ///< Of T.
+  std::vector<Entry> entries_;  ///< Of T, in the order of their rows.
 };
 
 }  // namespace nonstat
