@@ -6,6 +6,7 @@ The table goes to standard output, and each time to standard error. docs/benchma
 import argparse
 import keyword
 import math
+import os
 import secrets
 import sys
 import tempfile
@@ -232,6 +233,8 @@ def main() -> None:
         parser.error("no job matches; --list names them")
     if options.list:
         return print_table(["Job", "Call"], [[job.name, job.command or job.python] for job in jobs])
+    # On one core, a worker's clock is up to date whenever this process reads it.
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     print(f"Seed {options.seed}.\n", flush=True)
     print_table(HEADER, (measure(job, options.seed, options.limit) for job in jobs))
 

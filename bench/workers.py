@@ -29,9 +29,10 @@ class Dialect:
     echo: str
 
 
+# Python and R start by freeing 16 MB, as nonstat does, so that glibc keeps as much freed memory for every program.
 PYTHON = Dialect(
     (sys.executable, "-uWignore", "-c", "import sys\nfor line in sys.stdin: exec(line)"),
-    start="import numpy as np, polars as pl",
+    start="import numpy as np, polars as pl; np.empty(2 << 20)",
     load="n, path, folder = {n}, '{path}', '{path.parent}'",
     read="d = pl.read_csv(path, null_values='NA', try_parse_dates=True); "
     "y = d['y'].to_numpy(writable=True) if 'y' in d else None; X = d.select(r'^x\\d+$').to_numpy(order='c')",
@@ -43,7 +44,7 @@ OUR_PYTHON = replace(PYTHON, program=(ROOT / "build/venv/bin/python", *PYTHON.pr
 R = Dialect(
     ("R", "--no-echo", "--vanilla"),
     # Compiling the loop around a call would take milliseconds. Packages are compiled already.
-    start="options(warn = -1); compiler::enableJIT(0); data.table::setDTthreads(1)",
+    start="options(warn = -1); compiler::enableJIT(0); data.table::setDTthreads(1); length(raw(2^24)); gc()",
     load="n = {n}; path = '{path}'; folder = '{path.parent}'",
     read="d = data.table::fread(path, data.table = FALSE); y = d$y; X = as.matrix(d[grep('^x[0-9]', names(d))])",
     repeat="for (. in 1:{count}) r = {call}",

@@ -266,12 +266,16 @@ std::string describe_break(const MeanPath& path, const Calendar& calendar, std::
 }
 
 std::string describe_drift(const Drift& drift, const Calendar& calendar) {
-  const auto [low, high] = std::ranges::minmax(drift.windows, {}, &LocalValue::value);
+  double low = missing, high = missing;  // A window may lie within a gap.
+  for (const LocalValue& window : drift.windows) {
+    low = std::fmin(low, window.value);
+    high = std::fmax(high, window.value);
+  }
   const auto what =
       drift.lag == 0 ? "standard deviation of the noise" : fmt::format("lag-{} autocorrelation", drift.lag);
   return fmt::format("The {} is {:.3g} up to {} and {:.3g} after it; over {} windows it ranges from {:.3g} to {:.3g}.",
                      what, drift.before, calendar.label(static_cast<std::int64_t>(drift.slot)), drift.after,
-                     drift.windows.size(), low.value, high.value);
+                     drift.windows.size(), low, high);
 }
 
 }  // namespace nonstat

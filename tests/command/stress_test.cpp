@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <map>
+#include <numeric>
 
 #include "nonstat/command/command.hpp"
 #include "nonstat/io/writer.hpp"
@@ -67,7 +68,11 @@ class AwkwardInputs : public Inputs {
     };
     const int first = setting("NONSTAT_STRESS_FIRST", 0);
     Panel panel;
-    for (int seed = first; seed < first + setting("NONSTAT_STRESS_SERIES", 250); ++seed) {
+    std::vector<int> seeds(setting("NONSTAT_STRESS_SERIES", 250));
+    std::iota(seeds.begin(), seeds.end(), first);
+    // Rare ones: a window within a gap, a season never seen under unit roots, and a bound that overflows.
+    seeds.insert(seeds.end(), {12048, 30962, 39930});
+    for (const int seed : seeds) {
       Random random(seed);
       const auto n = static_cast<std::size_t>(std::pow(260, random.uniform()));
       const int months = std::vector{1, 3, 12}[random.index(3)];
@@ -92,14 +97,18 @@ const std::vector<double>& column(const Table& table, const char* name) {
 
 bool sound_forecast(const Document& document) {
   const Table& table = *find(document.fields, "forecast")->as<Table>();
-  const bool one_value =
-      std::ranges::any_of(document.notices, [](const std::string& notice) { return notice.starts_with("One value"); });
+  const auto says = [&](const char* opening) {
+    return std::ranges::any_of(document.notices,
+                               [&](const std::string& notice) { return notice.starts_with(opening); });
+  };
+  const bool one_value = says("One value"), unbounded = says("Some upper bounds are infinite");
   for (std::size_t h = 0; h < table.rows(); ++h) {
     double below = -INFINITY;
     for (const char* name : {"lo_95", "lo_80", "forecast", "hi_80", "hi_95"}) {
       const double value = column(table, name)[h];
       if (one_value && name != std::string("forecast")) continue;
-      if (!std::isfinite(value) || value < below) return false;
+      const bool explained = unbounded && value == INFINITY && name[0] == 'h';
+      if (!(std::isfinite(value) || explained) || value < below) return false;
       below = value;
     }
   }

@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <vector>
@@ -38,13 +39,16 @@ class GappedSeries {
   template <class Filter>
   Extrapolation run(Filter filter) {
     Extrapolation result{.residuals = std::vector<double>(length_, missing)};
+    double widest = 0;
     for (std::size_t step = 0; step < input_.size(); ++step) {
       double variance = 0;
       if (filter.step(input_[step], variance)) result.residuals[step + start_] = input_[step] / std::sqrt(variance);
       if (step % 32 == 31 && filter.settled()) filter.freeze();
+      widest = std::max(widest, variance);
       if (step + start_ < length_) continue;
       result.mean.push_back(filling_ - input_[step]);
-      result.variance.push_back(variance);
+      // With several roots at the unit circle, rounding may leave nothing of the variance of a season never seen.
+      result.variance.push_back(variance > 0 ? variance : widest);
     }
     return result;
   }
