@@ -34,8 +34,9 @@ target_include_directories(nonstat
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE src ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(nonstat PRIVATE ${NONSTAT_DEPENDENCIES})
-# Its results pass through OpenBLAS, whose bits depend on the processor anyway.
-set_source_files_properties(src/covariance/modes/anomalies.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+# Their results pass through OpenBLAS, whose bits depend on the processor anyway.
+set_source_files_properties(src/covariance/modes/anomalies.cpp src/covariance/modes/columns.cpp
+  PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(nonstat_cli ${cli_sources})

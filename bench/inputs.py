@@ -60,6 +60,10 @@ def cycles(count: int) -> Maker:
     return make
 
 
+def with_line(maker: Maker) -> Maker:
+    return lambda random, n: series(maker(random, n)["y"].to_numpy() + 0.1 * np.arange(n))
+
+
 def with_gaps(maker: Maker, share: float) -> Maker:
     """In y, or else in every column. The first and last rows stay whole."""
 

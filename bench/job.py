@@ -40,7 +40,7 @@ class Job:
     sizes: tuple[int, int]
     """Small and usual."""
     command: str
-    """Without its file; {n} is the size, {half} half of it, and {folder} holds the input. The other calls follow."""
+    """Without its file. {n} is the size, {half} its half, {side} its root; {folder} holds the input."""
     peers: tuple[Peer, ...] = ()
     answer: str = ""
     """Of Python's result `r`, if the peers should give the same."""

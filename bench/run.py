@@ -38,7 +38,7 @@ class Case:
     path: Path
 
     def words(self, command: str) -> list[str]:
-        words = command.format(n=self.n, half=self.n // 2, folder=self.path.parent).split()
+        words = command.format(n=self.n, half=self.n // 2, side=math.isqrt(self.n), folder=self.path.parent).split()
         return words + ["--threads", "1"]
 
     def options(self) -> tuple[str, dict[str, str]]:
@@ -146,7 +146,7 @@ def time_command(cases: list[Case]) -> Timing:
 
 def time_ours(job: Job, cases: list[Case]) -> dict[str, Timing]:
     setup = job.setup
-    if job.data and not job.reads and not job.python:
+    if job.data and not (job.reads or job.python or setup):
         setup = "data = y if d.columns == ['ds', 'y'] else X if d.width == X.shape[1] else d.to_pandas()"
     python = Peer("Python", OUR_PYTHON, "import nonstat", "", job.answer or "0", setup)
     timings = [
@@ -200,7 +200,8 @@ def row(job: Job, sizes: list[int], ours: dict[str, Timing], peers: list[Timing]
         growth += f" ({short(best.calls[2] / best.calls[1])})" if len(best.answers) == 3 else ""
         memory.append(best.megabytes)
     megabytes = " / ".join("-" if each is None else short(each) for each in memory)
-    described = [job.name, " / ".join(f"{n:,}" for n in sizes), short(1e3 * library[1]), ", ".join(names) or "none"]
+    times = " / ".join(short(1e3 * each) for each in library)
+    described = [job.name, " / ".join(f"{n:,}" for n in sizes), times, ", ".join(names) or "none"]
     return [*described, *cells, growth, megabytes, agreement(job, ours, peers)]
 
 

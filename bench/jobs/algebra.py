@@ -65,8 +65,8 @@ JOBS = [
     structural("smooth-13", WALK, 13, "smooth"),
     structural("smooth-13-gaps", with_gaps(WALK, 0.2), 13, "smooth"),
     structural("filter-13-gaps", with_gaps(WALK, 0.2), 13, "filter"),
-    estimation("toeplitz", (100, 5000), EXPONENTIAL, "solve_toeplitz(c, y)", "r", LEVINSON),
-    estimation("toeplitz-long-memory", (100, 5000), LONG_MEMORY, "solve_toeplitz(c, y)", "r", LEVINSON),
+    estimation("toeplitz", (100, 10_000), EXPONENTIAL, "solve_toeplitz(c, y)", "r", LEVINSON),
+    estimation("toeplitz-long-memory", (100, 10_000), LONG_MEMORY, "solve_toeplitz(c, y)", "r", LEVINSON),
     estimation(
         "toeplitz-determinant",
         (100, 1000),

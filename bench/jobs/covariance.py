@@ -1,6 +1,6 @@
 """Smoothing, trends, kriging and modes. The size counts the values, or the columns of a field."""
 
-from inputs import airline, arma, cycles, field, fractional, scattered, uneven, with_gaps, with_regressors
+from inputs import airline, arma, cycles, field, fractional, scattered, uneven, with_gaps, with_line, with_regressors
 from job import Job, gretl, python, r
 from jobs.forecasts import TWENTY
 
@@ -13,6 +13,7 @@ m['design'], m['obs_cov'], m['selection'], m['transition'] = [[1, 0]], [[0.25]],
 m['state_cov'] = np.eye(2)[:, :, None] - np.einsum('ikt,jkt->ijt', T, T); \
 m.initialize_known(np.zeros(2), np.eye(2)); return m.smooth()"""
 SMOOTH = "smooth --time t --value y --covariance matern(1,10)+white(0.25) --drift none"
+ARRAYS = "data = {'t': d['t'].to_numpy(), 'y': y}"
 KRIGE = "krige --coords u,v --value z"
 GRID = "g = expand.grid(u = seq(min(d$u), max(d$u), length = {0}), v = seq(min(d$v), max(d$v), length = {0}))"
 EXPONENTIAL = "--covariance exponential(1,0.2)+white(0.1)"
@@ -38,15 +39,16 @@ JOBS = [
     Job(
         "smooth/given",
         uneven,
-        (200, 20_000),
+        (200, 100_000),
         SMOOTH,
         (python(MATERN, "smooth(t, y)", "r.smoothed_state[0]", "t = d['t'].to_numpy()"),),
         "r['estimate']",
+        setup=ARRAYS,
     ),
     Job(
         "smooth/mean-only",
         uneven,
-        (200, 20_000),
+        (200, 100_000),
         SMOOTH,
         (
             python(
@@ -57,6 +59,7 @@ JOBS = [
         ),
         "r['estimate']",
         library="smooth_mean",
+        setup=ARRAYS,
     ),
     Job(
         "smooth/gaps",
@@ -76,7 +79,7 @@ JOBS = [
     ),
     Job(
         "trend/ar1",
-        AR1,
+        with_line(AR1),
         (200, 5000),
         "trend --noise ar1",
         (gretl("arima 1 0 0 ; y const steps -q", "$coeff[3]", "series steps = time"),),
@@ -98,13 +101,13 @@ JOBS = [
         "krige/all-points",
         scattered,
         (50, 200),
-        f"{KRIGE} {EXPONENTIAL} --drift 1 --grid 50",
+        f"{KRIGE} {EXPONENTIAL} --drift 1 --grid 100",
         (
             r(
                 "fields",
                 "{f = mKrig(as.matrix(d[1:2]), d$z, aRange = 0.2, lambda = 0.1); predictSE(f, g); predict(f, g)}",
                 "sort(r)",
-                GRID.format(50) + "; g = as.matrix(g)",
+                GRID.format(100) + "; g = as.matrix(g)",
             ),
         ),
         "np.sort(r['estimate'])",
@@ -113,13 +116,13 @@ JOBS = [
         "krige/neighbours",
         scattered,
         (500, 10_000),
-        f"{KRIGE} {EXPONENTIAL} --neighbours 32 --grid 100",
+        f"{KRIGE} {EXPONENTIAL} --neighbours 32 --grid {{side}}",
         (
             r(
                 "gstat",
                 "krige(z ~ 1, ~u + v, d, g, vgm(1, 'Exp', 0.2, 0.1), nmax = 32, debug.level = 0)",
                 "sort(r$var1.pred)",
-                GRID.format(100),
+                GRID.format("floor(sqrt(n))"),
             ),
         ),
         "np.sort(r['estimate'])",

@@ -54,9 +54,8 @@ Style style_of(std::string_view code) {
 std::string rich_text(pugi::xml_node string) {
   std::string text;
   for (const auto part : string.children()) {
-    const std::string_view name = local_name(part.name());
-    if (name == "t") text += part.child_value();
-    if (name == "r") text += child_named(part, "t").child_value();
+    if (is_named(part.name(), "t")) text += part.child_value();
+    if (is_named(part.name(), "r")) text += child_named(part, "t").child_value();
   }
   return text;
 }
@@ -117,6 +116,21 @@ struct Workbook {
   bool from_1904 = false;
 };
 
+/// Those of a cell, found in one pass.
+struct Attributes {
+  explicit Attributes(pugi::xml_node cell) {
+    for (auto each = cell.first_attribute(); each; each = each.next_attribute()) {
+      const char* name = each.name();
+      const char letter = name[0] != 0 && name[1] == 0 ? name[0] : ' ';
+      if (letter == 'r') place = each;
+      if (letter == 't') type = each;
+      if (letter == 's') style = each;
+    }
+  }
+
+  pugi::xml_attribute place, type, style;
+};
+
 class SheetRows : public RowSource {
  public:
   SheetRows(Workbook& book, const Sheet& sheet) : book_(book), rows_(book.archive, sheet.part, "row") {}
@@ -139,15 +153,16 @@ class SheetRows : public RowSource {
     std::size_t column = 0;
     std::size_t length = 0;
     std::size_t filled = 0;
-    for (const auto cell : cells.children()) {
-      if (local_name(cell.name()) != "c") continue;
+    for (auto cell = cells.first_child(); cell; cell = cell.next_sibling()) {
+      if (!is_named(cell.name(), "c")) continue;
+      const Attributes attributes(cell);
       std::size_t named = 0;
-      for (const char* at = cell.attribute("r").value(); *at >= 'A' && *at <= 'Z' && named <= sheet_columns; ++at) {
+      for (const char* at = attributes.place.value(); *at >= 'A' && *at <= 'Z' && named <= sheet_columns; ++at) {
         named = 26 * named + (*at - 'A' + 1);
       }
       column = named > 0 ? named : column + 1;
       if (column > sheet_columns) refuse_damaged(fmt::format("row {} has a cell beyond the sheet", line_));
-      const std::string_view text = trim(text_of(cell));
+      const std::string_view text = trim(text_of(cell, attributes));
       if (text.empty()) continue;
       if (column > row.cells.size()) row.cells.resize(column);
       row.cells[column - 1] = text;
@@ -161,8 +176,8 @@ class SheetRows : public RowSource {
     book_.archive.spend(length + sizeof(std::string_view) * (row.cells.size() - std::min(filled, row.cells.size())));
   }
 
-  std::string_view text_of(pugi::xml_node cell) {
-    const std::string_view type = cell.attribute("t").value();
+  std::string_view text_of(pugi::xml_node cell, const Attributes& attributes) {
+    const std::string_view type = attributes.type ? attributes.type.value() : "";
     if (type == "inlineStr") return made_.emplace_back(rich_text(child_named(cell, "is")));
     const std::string_view value = child_named(cell, "v").child_value();
     if (value.empty()) {
@@ -178,7 +193,7 @@ class SheetRows : public RowSource {
       }
       return book_.strings[static_cast<std::size_t>(index)];
     }
-    const unsigned style = cell.attribute("s").as_uint();
+    const unsigned style = attributes.style.as_uint();
     if ((!type.empty() && type != "n") || style >= book_.styles.size() || book_.styles[style] == Style::number) {
       return value;
     }

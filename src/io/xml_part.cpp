@@ -124,21 +124,16 @@ pugi::xml_node Elements::next() {
       if (!parse_piece()) return {};
       node_ = piece_.first_child();
     }
-  } while (local_name(node_.name()) != name_);
+  } while (!is_named(node_.name(), name_));
   return node_;
 }
 
-std::string_view local_name(const char* name) {
-  const std::string_view whole = name;
-  return whole.substr(whole.find(':') + 1);
-}
-
 pugi::xml_node child_named(pugi::xml_node node, std::string_view name) {
-  return node.find_child([&](pugi::xml_node child) { return local_name(child.name()) == name; });
+  return node.find_child([&](pugi::xml_node child) { return is_named(child.name(), name); });
 }
 
 pugi::xml_attribute attribute_named(pugi::xml_node node, std::string_view name) {
-  return node.find_attribute([&](pugi::xml_attribute attribute) { return local_name(attribute.name()) == name; });
+  return node.find_attribute([&](pugi::xml_attribute attribute) { return is_named(attribute.name(), name); });
 }
 
 }  // namespace nonstat

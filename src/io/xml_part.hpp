@@ -48,7 +48,13 @@ class Elements {
 };
 
 /// These ignore the prefix of a namespace, which writers choose freely.
-[[nodiscard]] std::string_view local_name(const char* name);
+[[nodiscard]] inline bool is_named(const char* whole, std::string_view name) {
+  std::size_t matched = 0;  // Past the name's length once they differ.
+  for (; *whole != 0; ++whole) {
+    matched = *whole == ':' ? 0 : matched < name.size() && *whole == name[matched] ? matched + 1 : name.size() + 1;
+  }
+  return matched == name.size();
+}
 [[nodiscard]] pugi::xml_node child_named(pugi::xml_node node, std::string_view name);
 [[nodiscard]] pugi::xml_attribute attribute_named(pugi::xml_node node, std::string_view name);
 

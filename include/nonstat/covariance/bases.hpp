@@ -19,6 +19,7 @@ struct BasisOptions {
   std::vector<double> weights;                      ///< For eof.
   std::optional<std::size_t> modes = std::nullopt;  ///< For eof.
   Matrix start;                                     ///< For biorthogonal. Empty means the unit vectors.
+  bool known_positive = false;  ///< Spares fourier and haar the check of the covariance, which takes O(n³).
 };
 
 struct BasisView {

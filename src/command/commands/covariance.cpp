@@ -68,7 +68,9 @@ BasisOptions basis_options(Run& run, const WideTable& table) {
       .border = Matrix(n, terms.value_or(0)),
       .keep_border = arguments.has("keep-border"),
       .weights = numbers_by_name(run, "weights", table.names),
-      .modes = arguments.integer("modes", 1, 1'000'000)};
+      .modes = arguments.integer("modes", 1, 1'000'000),
+      .known_positive = arguments.has("covariance") && !arguments.has("wrap") &&
+                        parse_covariance(*arguments.text("covariance")).drift_degree() < 0};
   if (options.basis != eof && (options.modes || !options.weights.empty()))
     throw UsageError("--modes and --weights need --basis eof");
   if (options.basis != biorthogonal && arguments.has("start")) throw UsageError("--start needs --basis biorthogonal");

@@ -5,57 +5,16 @@
 
 #include "covariance/modes/columns.hpp"
 #include "covariance/modes/lanczos.hpp"
+#include "covariance/modes/tiles.hpp"
 #include "numeric/eigen.hpp"
-#include "numeric/lane_kernel.hpp"
 
 namespace nonstat {
 namespace {
 
 constexpr std::size_t block = 4;  ///< Vectors that one pass over the field multiplies.
-constexpr std::size_t group = 4;  ///< Lines that it takes together.
-
-using Lines = std::array<const double*, group>;
-using Tile = std::array<std::array<double, block>, group>;
 
 /// The distance between vectors of n values that each start on a cache line.
 constexpr std::size_t padded(std::size_t n) { return (n + 7) / 8 * 8; }
-
-/// tile[l][k] += lines[l]·x[k] over the whole vectors from `first`. Gives where it stopped.
-template <class V>
-std::size_t add_dots(const Lines& lines, const double* x, std::size_t first, std::size_t n, Tile& tile) {
-  V sums[group][block] = {};
-  std::size_t i = first;
-  for (; i + width_of<V> <= n; i += width_of<V>) {
-    for (std::size_t l = 0; l < group; ++l) {
-      const V value = load<V>(lines[l] + i);
-      for (std::size_t k = 0; k < block; ++k) sums[l][k] += value * load<V>(x + k * padded(n) + i);
-    }
-  }
-  for (std::size_t l = 0; l < group; ++l) {
-    for (std::size_t k = 0; k < block; ++k) {
-      std::array<double, width_of<V>> lanes{};
-      store(lanes.data(), sums[l][k]);
-      for (const double lane : lanes) tile[l][k] += lane;
-    }
-  }
-  return i;
-}
-
-/// result[k] += Σ tile[l][k] lines[l], in the same manner.
-template <class V>
-std::size_t add_lines(const Lines lines, const Tile tile, std::size_t first, std::size_t n, double* result) {
-  std::size_t i = first;
-  for (; i + width_of<V> <= n; i += width_of<V>) {
-    V values[group];
-    for (std::size_t l = 0; l < group; ++l) values[l] = load<V>(lines[l] + i);
-    for (std::size_t k = 0; k < block; ++k) {
-      V sum = load<V>(result + k * padded(n) + i);
-      for (std::size_t l = 0; l < group; ++l) sum += tile[l][k] * values[l];
-      store(result + k * padded(n) + i, sum);
-    }
-  }
-  return i;
-}
 
 /// Y as diag(outer) L inner, where the rows of L are the field's lines; that is Y' for a field stored by columns.
 /// Its Gram matrix is applied in one pass: each line is used twice while it is in the cache.
@@ -83,8 +42,8 @@ class Gram {
     const std::size_t lines = y_.field.lines();
     Matrix turned(x.columns(), lines);
     for (std::size_t first = 0; first < lines;
-         first += 2 * group) {  // OpenBLAS multiplies small panels without copying.
-      const MatrixView panel(y_.field.line(first).data(), x.rows(), std::min(2 * group, lines - first));
+         first += 2 * tile_lines) {  // OpenBLAS multiplies small panels without copying.
+      const MatrixView panel(y_.field.line(first).data(), x.rows(), std::min(2 * tile_lines, lines - first));
       add_product(1, MatrixView(inner).transposed(), panel, turned.column(first).data());
     }
     Matrix result = transposed(turned);
@@ -120,16 +79,15 @@ class Gram {
     auto *in = arena.uninitialised<double>(block * padded(n)), *out = arena.zeros<double>(block * padded(n));
     for (std::size_t k = 0; k < block; ++k) std::ranges::copy(x.column(k), in + k * padded(n));
     run_on_lanes(8, [&]<class V>() {
-      for (std::size_t first = begin; first < end; first += group) {
-        Lines lines{};
-        for (std::size_t l = 0; l < group; ++l) lines[l] = field.line(std::min(first + l, end - 1)).data();
-        Tile tile{};
-        add_dots<double>(lines, in, add_dots<V>(lines, in, 0, n, tile), n, tile);
-        for (std::size_t l = 0; l < group; ++l) {
+      for (std::size_t first = begin; first < end; first += tile_lines) {
+        const Lines lines = lines_from(field, first, end);
+        Tile<block> tile{};
+        add_dots<V>(lines, in, padded(n), 0, n, tile);
+        for (std::size_t l = 0; l < tile_lines; ++l) {
           const double factor = first + l >= end ? 0 : field.by_rows ? 1 : y_.factors[first + l];
           for (std::size_t k = 0; k < block; ++k) totals[k] += tile[l][k] = (tile[l][k] - offsets[k]) * factor * factor;
         }
-        add_lines<double>(lines, tile, add_lines<V>(lines, tile, 0, n, out), n, out);
+        add_lines<V>(lines, out, padded(n), 0, n, tile);
       }
     });
     Matrix result(n, block);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "nonstat/covariance/haar.hpp"
 #include "nonstat/numeric/dense.hpp"
@@ -63,13 +64,25 @@ void transform_both_sides(BasisView& matrix, Basis basis, std::size_t n) {
 }
 
 void measure(BasisView& matrix) {
-  Eigen::ArrayXXd squares = view(matrix.real).array().square();
-  if (!matrix.imaginary.empty()) squares += view(matrix.imaginary).array().square();
-  const double total = squares.sum();
-  matrix.density =
-      static_cast<double>((squares > 1e-6 * squares.maxCoeff()).count()) / static_cast<double>(squares.size());
-  squares.matrix().diagonal().setZero();
-  matrix.off_diagonal_share = total > 0 ? std::sqrt(squares.sum() / total) : 0;
+  const std::size_t n = matrix.real.rows();
+  Eigen::ArrayXd squares(n);
+  const auto square_column = [&](std::size_t j) {
+    squares = view(matrix.real.column(j)).array().square();
+    if (!matrix.imaginary.empty()) squares += view(matrix.imaginary.column(j)).array().square();
+  };
+  double largest = 0, diagonal = 0, others = 0, sizeable = 0;
+  for (std::size_t j = 0; j < n; ++j) {
+    square_column(j);
+    largest = std::max(largest, squares.maxCoeff());
+    diagonal += std::exchange(squares[static_cast<Eigen::Index>(j)], 0);
+    others += squares.sum();
+  }
+  for (std::size_t j = 0; j < n; ++j) {
+    square_column(j);
+    sizeable += sum_of(n, [&, from = squares.data()](std::size_t i) { return from[i] > 1e-6 * largest ? 1.0 : 0.0; });
+  }
+  matrix.density = sizeable / static_cast<double>(n * n);
+  matrix.off_diagonal_share = others > 0 ? std::sqrt(others / (others + diagonal)) : 0;
 }
 
 }  // namespace
@@ -82,7 +95,7 @@ BasisView in_basis(MatrixView covariance, const BasisOptions& options) {
   }
   BasisView result{};
   if (options.basis == Basis::fourier || options.basis == Basis::haar) {
-    require_covariance(covariance);
+    if (!options.known_positive) require_covariance(covariance);
     result.real = bordered(covariance, border);
     transform_both_sides(result, options.basis, options.keep_border ? n : result.real.rows());
   } else {

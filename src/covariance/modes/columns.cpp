@@ -4,11 +4,38 @@
 
 #include <algorithm>
 
+#include "covariance/modes/tiles.hpp"
 #include "nonstat/numeric/error.hpp"
 #include "numeric/eigen.hpp"
-#include "numeric/lane_kernel.hpp"
 
 namespace nonstat {
+namespace {
+
+/// `remove_parts` for Count columns, whose parts go to `parts` from column `first` on.
+template <class V, std::size_t Count>
+void remove_from(MatrixView basis, double* x, Matrix& parts, std::size_t first) {
+  constexpr std::size_t chunk = 4096;
+  const std::size_t n = basis.rows, m = basis.columns, chunks = (n + chunk - 1) / chunk;
+  std::vector<Tile<Count>> tiles((m + tile_lines - 1) / tile_lines);
+  const auto lines = [&](std::size_t tile) { return lines_from(basis, tile * tile_lines, m); };
+  for (std::size_t c = 0; c < chunks; ++c) {
+    for (std::size_t t = 0; t < tiles.size(); ++t)
+      add_dots<V>(lines(t), x, n, c * chunk, std::min(n, (c + 1) * chunk), tiles[t]);
+  }
+  for (std::size_t j = 0; j < tiles.size() * tile_lines; ++j) {
+    for (std::size_t k = 0; k < Count; ++k) {
+      double& part = tiles[j / tile_lines][j % tile_lines][k];
+      if (j < m) parts(j, first + k) = part;
+      part = j < m ? -part : 0;
+    }
+  }
+  for (std::size_t c = chunks; c-- > 0;) {  // Backwards, to start with what is still in the cache.
+    for (std::size_t t = tiles.size(); t-- > 0;)
+      add_lines<V>(lines(t), x, n, c * chunk, std::min(n, (c + 1) * chunk), tiles[t]);
+  }
+}
+
+}  // namespace
 
 Matrix first_columns(const Matrix& a, std::size_t count) {
   Matrix first(a.rows(), count);
@@ -16,31 +43,13 @@ Matrix first_columns(const Matrix& a, std::size_t count) {
   return first;
 }
 
-// OpenBLAS would copy the basis first, which takes longer than a product with so few columns.
 Matrix remove_parts(MatrixView basis, double* x, std::size_t count) {
-  constexpr std::size_t chunk = 2048;
-  const std::size_t n = basis.rows;
   Matrix parts(basis.columns, count);
-  const auto each_piece = [&](bool backwards, auto use) {
-    for (std::size_t piece_index = 0, pieces = (n + chunk - 1) / chunk; piece_index < pieces; ++piece_index) {
-      const std::size_t first = chunk * (backwards ? pieces - 1 - piece_index : piece_index);
-      for (std::size_t j = 0; j < basis.columns; ++j) {
-        const auto piece = basis.line(j).subspan(first, std::min(chunk, n - first));
-        for (std::size_t k = 0; k < count; ++k) use(piece, x + k * n + first, parts(j, k));
-      }
-    }
-  };
-  each_piece(false, [](std::span<const double> piece, const double* y, double& part) {
-    part += dot(piece, {y, piece.size()});
-  });
   run_on_lanes(8, [&]<class V>() {
-    // Backwards, to start with what is still in the cache.
-    each_piece(true, [](std::span<const double> piece, double* y, double part) {
-      std::size_t i = 0;
-      for (; i + width_of<V> <= piece.size(); i += width_of<V>)
-        store(y + i, load<V>(y + i) - part * load<V>(&piece[i]));
-      for (; i < piece.size(); ++i) y[i] -= part * piece[i];
-    });
+    std::size_t k = 0;
+    for (; k + 4 <= count; k += 4) remove_from<V, 4>(basis, x + k * basis.rows, parts, k);
+    for (; k + 2 <= count; k += 2) remove_from<V, 2>(basis, x + k * basis.rows, parts, k);
+    if (k < count) remove_from<V, 1>(basis, x + k * basis.rows, parts, k);
   });
   return parts;
 }
