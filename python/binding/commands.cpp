@@ -82,7 +82,7 @@ Outcome run(std::string_view name, const nb::dict& options, const nb::dict& tabl
           .wants_evidence = keep != Keep::table && can_plot(name),
           .emit = emit,
           .notify = notify};
-  if (keep == Keep::models) job.keep_models = [&](auto make_text) { outcome.models = std::move(make_text); };
+  if (keep == Keep::models) job.keep_models = [&](LazyText text) { outcome.models = std::move(text.make); };
   run_command(*outcome.command, job);
   return outcome;
 }

@@ -52,13 +52,13 @@ class ModelSaver {
       file_->write(whole());
       file_->commit();
     }
-    if (keep_models_) keep_models_(whole);
+    if (keep_models_) keep_models_({whole});
   }
 
  private:
   using Text = std::function<std::string()>;
 
-  std::function<void(Text)> keep_models_;
+  std::function<void(LazyText)> keep_models_;
   std::optional<int> threads_;
   std::optional<OutputFile> file_;
   std::shared_ptr<std::vector<Text>> entries_ = std::make_shared<std::vector<Text>>();

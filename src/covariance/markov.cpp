@@ -74,6 +74,14 @@ class Filter {
     }
   }
 
+  [[nodiscard]] auto copy_of_blocks() const {
+    if constexpr (Single > 0) {
+      return std::array{blocks_[0]};
+    } else {
+      return blocks_;
+    }
+  }
+
   template <bool Back>
   [[gnu::always_inline]] void move_block(const Block& block, double* x, int entry_stride, int stride, int count) {
     if (size(block) == 1) move<1, Back>(block.transition, x, entry_stride, stride, count);
@@ -83,13 +91,13 @@ class Filter {
 
   /// Crosses the interval before site t.
   template <bool Back, bool Covariances>
-  [[gnu::always_inline]] void cross(double* state, std::size_t t, Intervals& intervals) {
-    intervals.span(blocks(), t, !Back);
+  [[gnu::always_inline]] void cross(double* state, std::size_t t, Intervals& intervals, std::span<Block> moving) {
+    intervals.span(moving, t, !Back);
     const int skipped = Covariances ? 0 : m();
-    for (const Block& b : blocks())
+    for (const Block& b : moving)
       move_block<Back>(b, state + first(b) * width() + skipped, width(), 1, width() - skipped);
     if (!Covariances) return;
-    for (const Block& b : blocks()) {
+    for (const Block& b : moving) {
       move_block<Back>(b, state + first(b), 1, width(), m());
       if (!Back) add(state, b, b.noise);
     }
@@ -112,10 +120,20 @@ class Filter {
     auto state = zeros(m());
     auto row = zeros(1);  // P z, then the predictions, which become minus the innovations.
     for (const Block& block : blocks()) add(state.data(), block, block.start(sites_.step));
-    Intervals intervals(sites_.times);
-    double determinant = 1;
+    Intervals intervals(sites_.times, blocks_);
+    auto moving = copy_of_blocks();
+    double determinant = 1, precision = 0;
     for (std::size_t t = 0; t < x_.rows(); ++t) {
-      if (t > 0) cross<false, true>(state.data(), t, intervals);
+      if (t > 0) cross<false, true>(state.data(), t, intervals, moving);
+      // The last site's update comes after the move, which therefore need not wait for its division.
+      if (precision != 0) {
+        for (const Block& b : moving) move_block<false>(b, row.data() + first(b), 1, 1, 1);
+        for (int i = 0; i < m(); ++i) {
+          const double gain = row[i];
+          for (int j = 0; j < width(); ++j) state[i * width() + j] -= gain * row[j] * precision;
+        }
+      }
+      precision = 0;
       for (int j = 0; j < width(); ++j) row[j] = signal(&state[j], width());
       const double prior = signal(row.data()), total = prior + sites_.noise[t];
       for (int j = 0; !gains_.empty() && j < m(); ++j) gains_[t * m() + j] = row[j];
@@ -123,12 +141,8 @@ class Filter {
       if (!out.variances.empty()) out.variances[t] = prior;
       if (std::isnan(sites_.noise[t])) continue;
       if (!(total > 0)) throw NotPositive();
-      const double precision = 1 / total;
+      precision = 1 / total;
       for (int j = 0; j < p(); ++j) row[m() + j] -= x_(t, j);
-      for (int i = 0; i < m(); ++i) {
-        const double gain = row[i];
-        for (int j = 0; j < width(); ++j) state[i * width() + j] -= gain * row[j] * precision;
-      }
       for (int j = 0; j < p(); ++j) {
         const double weighted = row[m() + j] * precision;
         double* products = out.gram.products.column(j).data();
@@ -147,7 +161,8 @@ class Filter {
   void backward(Conditional& out) {
     auto state = zeros(m());
     auto row = zeros(1);  // g'N, then g'r, where g = P z.
-    Intervals intervals(sites_.times);
+    Intervals intervals(sites_.times, blocks_);
+    auto moving = copy_of_blocks();
     const int from = Variances ? 0 : m();
     for (std::size_t t = x_.rows(); t-- > 0;) {
       const double* g = &gains_[t * m()];
@@ -158,8 +173,8 @@ class Filter {
       const bool observed = !std::isnan(sites_.noise[t]);
       const double prior = signal(g), precision = observed ? 1 / (prior + sites_.noise[t]) : 0;
       for (int j = 0; j < p(); ++j) {
-        const double mean = out.means(t, j) + row[m() + j], weight = observed ? (x_(t, j) - mean) * precision : 0;
-        out.means(t, j) = mean + prior * weight;
+        const double weight = observed ? (x_(t, j) - out.means(t, j) - row[m() + j]) * precision : 0;
+        out.means(t, j) += row[m() + j] + prior * weight;
         for (const Block& block : blocks()) state[first(block) * width() + m() + j] += weight;
       }
       if (Variances) {
@@ -176,7 +191,7 @@ class Filter {
             state[first(a) * width() + first(b)] += precision * (1 + explained * precision);
         }
       }
-      if (t > 0) cross<true, Variances>(state.data(), t, intervals);
+      if (t > 0) cross<true, Variances>(state.data(), t, intervals, moving);
     }
   }
 
@@ -201,7 +216,7 @@ Gram diagonal_gram(std::vector<Block>& blocks, const Sites& sites, const Matrix&
   std::fill_n(scalars(decay), m + p, 1.0);
   for (std::size_t i = 0; i < m; ++i) entries(state, i)[i] = scalars(row)[i] = blocks[i].start(sites.step)[0][0];
   Gram gram{Matrix(p, p)};
-  Intervals intervals(sites.times);
+  Intervals intervals(sites.times, blocks);
   double determinant = 1;
   for (std::size_t t = 0; t < n; ++t, std::swap(row, next)) {
     for (std::size_t j = 0; t % batch == 0 && j < p; ++j) {

@@ -57,13 +57,13 @@ std::vector<Block> blocks_of(const Covariance& covariance, const Sites& sites) {
   return blocks;
 }
 
-void Intervals::find_decays(std::span<const Block> blocks, std::size_t index) {
-  decays_.resize(blocks.size() * batch);
+void Intervals::find_decays(std::size_t index) {
+  decays_.resize(blocks_.size() * batch);
   const std::size_t first = std::max<std::size_t>(index * batch, 1),
                     last = std::min((index + 1) * batch, times_.size());
-  for (std::size_t b = 0; b < blocks.size(); ++b) {
+  for (std::size_t b = 0; b < blocks_.size(); ++b) {
     double* const decays = &decays_[b * batch + first % batch];
-    const double rate = blocks[b].rate;
+    const double rate = blocks_[b].rate;
     for (std::size_t t = first; t < last; ++t) decays[t - first] = rate * (times_[t] - times_[t - 1]);
   }
   decay_in_place(decays_);

@@ -77,14 +77,15 @@ struct Block {
 /// batch at a time.
 class Intervals {
  public:
-  explicit Intervals(std::span<const double> times) : times_(times) {}
+  /// `blocks` gives the rates. Those that are set may be a copy, which can then stay in registers.
+  Intervals(std::span<const double> times, std::span<const Block> blocks) : times_(times), blocks_(blocks) {}
 
   /// Spans the interval before time t, and tells whether it differs from the last by more than the times' rounding.
   [[gnu::always_inline]] bool span(std::span<Block> blocks, std::size_t t, bool with_noise) {
     const double h = times_[t] - times_[t - 1];
     if (std::abs(h - spanned_) <= 1e-10 * h) return false;
     if (t / batch != batch_index_) [[unlikely]]
-      find_decays(blocks, t / batch);
+      find_decays(t / batch);
     for (std::size_t b = 0; b < blocks.size(); ++b) blocks[b].span(h, decays_[b * batch + t % batch], with_noise);
     spanned_ = h;
     return true;
@@ -92,9 +93,10 @@ class Intervals {
 
  private:
   static constexpr std::size_t batch = 32;
-  void find_decays(std::span<const Block> blocks, std::size_t index);
+  void find_decays(std::size_t index);
 
   std::span<const double> times_;
+  std::span<const Block> blocks_;
   double spanned_ = -1;
   std::size_t batch_index_ = SIZE_MAX;
   std::vector<double> decays_;

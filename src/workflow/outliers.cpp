@@ -65,14 +65,6 @@ void mark_recurring(std::vector<Outlier>& outliers, double sign) {
   }
 }
 
-double median(std::vector<double> values) {
-  std::erase_if(values, [](double value) { return std::isnan(value); });
-  if (values.empty()) return missing;
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return *middle;
-}
-
 /// A first guess at the gross spikes, by medians alone. A few of them would otherwise spread over their seasons in
 /// every year of the pilot's residuals, and hide there.
 std::vector<Effect> gross_spikes(std::span<const double> values, int period) {

@@ -65,10 +65,12 @@ TEST(Eof, DoesNotDependOnUnitsOrThreads) {
   const Matrix y = noisy(low_rank(1050, 4000, 3), 0.1);
   EXPECT_EQ(largest_gap(eof(y, {.modes = 3, .execution = {1}}).scores, eof(y, {.modes = 3, .execution = {2}}).scores),
             0);
-  const Matrix small = normal_matrix(100, 90), tiny = noisy(Matrix(100, 90), 1e-100), unit = noisy(Matrix(100, 90), 1);
-  EXPECT_LT(largest_gap(eof(tiny, {.modes = 3}).expansion.modes, eof(unit, {.modes = 3}).expansion.modes), 1e-8);
-  const Matrix uneven = tabulate(100, 90, [&](auto i, auto j) { return small(i, j) * (j == 0 ? 1e8 : 1); });
-  EXPECT_NEAR(eof(uneven, {.modes = 3}).expansion.variances[2], eof(uneven).expansion.variances[2], 1e-6);
+  for (const std::size_t p : {90, 140}) {
+    const Matrix small = normal_matrix(150, p), tiny = noisy(Matrix(150, p), 1e-100), unit = noisy(Matrix(150, p), 1);
+    EXPECT_LT(largest_gap(eof(tiny, {.modes = 3}).expansion.modes, eof(unit, {.modes = 3}).expansion.modes), 1e-8);
+    const Matrix uneven = tabulate(150, p, [&](auto i, auto j) { return small(i, j) * (j == 0 ? 1e8 : 1); });
+    EXPECT_NEAR(eof(uneven, {.modes = 3}).expansion.variances[2], eof(uneven).expansion.variances[2], 1e-6);
+  }
 }
 
 TEST(Eof, NorthsErrorMatchesTheSpreadOfSamples) {

@@ -118,6 +118,24 @@ std::vector<std::string> cells_of(RowSource& rows) {
   return cells;
 }
 
+// A blank at the start of a row keeps it from the quick path, and changes nothing else.
+TEST(RoundTrip, PlainRowsSplitAsOthersDo) {
+  for (int seed = 0; seed < 2000; ++seed) {
+    Dice dice(seed);
+    std::string text, indented = " ";
+    for (int i = 0; i < 120; ++i) {
+      const std::string piece =
+          dice.one_of<std::string>({"1", "22.5", "a", "item_0001", "é", ",", ",", ";", " ", "\t", "!", "\n", "\r\n"});
+      text += piece;
+      indented += piece + (piece.back() == '\n' && i < 119 ? " " : "");
+    }
+    const char delimiter = dice.one_of({',', ';', '\t', no_delimiter});
+    ASSERT_EQ(cells_of(*delimited_rows(text, nullptr, delimiter)),
+              cells_of(*delimited_rows(indented, nullptr, delimiter)))
+        << text;
+  }
+}
+
 TEST(RoundTrip, RowsDoNotDependOnHowTheBytesArrive) {
   for (int seed = 0; seed < 2000; ++seed) {
     Dice dice(seed);

@@ -80,5 +80,25 @@ TEST(SymmetricEigen, GivesTheLargestFirst) {
   EXPECT_LT(largest_gap(cross_product(vectors, product(a, vectors)), diagonal), 1e-11);
 }
 
+TEST(SymmetricEigen, TheLeadingFewAreThoseOfTheWhole) {
+  const Matrix x = normal_matrix(60, 3);
+  const auto two_copies = [a = positive_definite(20)](auto i, auto j) {
+    return i / 20 == j / 20 ? a(i % 20, j % 20) : 0;
+  };
+  for (const Matrix& a : {positive_definite(2), positive_definite(70), identity(30), Matrix(30, 30),
+                          product(x, transposed(x)), tabulate(40, 40, two_copies)}) {
+    for (const double unit : {1.0, 1e-200}) {
+      const std::size_t n = a.rows(), count = std::min<std::size_t>(7, n / 2);
+      auto [values, vectors] = symmetric_eigen(tabulate(n, n, [&](auto i, auto j) { return unit * a(i, j); }), count);
+      for (double& value : values) value /= unit;
+      const Matrix stretched = tabulate(
+          n, count, [&values = values, &vectors = vectors](auto i, auto k) { return values[k] * vectors(i, k); });
+      EXPECT_LT(largest_gap(values, std::span<const double>(symmetric_eigen(a).values).first(count)), 1e-11) << n;
+      EXPECT_LT(largest_gap(product(a, vectors), stretched), 1e-11) << n;
+      EXPECT_LT(largest_gap(gram_matrix(vectors), identity(count)), 1e-12) << n;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace nonstat::testing

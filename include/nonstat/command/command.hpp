@@ -37,6 +37,13 @@ class Inputs {
   [[nodiscard]] virtual std::optional<std::string_view> saved_models() const { return std::nullopt; }
 };
 
+/// Text that is made only if it is used.
+struct LazyText {
+  std::function<std::string()> make;
+
+  operator std::string() const { return make(); }
+};
+
 /// One run of a command.
 struct Run {
   Arguments arguments;
@@ -45,8 +52,8 @@ struct Run {
   bool wants_evidence = false;
   std::function<void(Document&&)> emit;            ///< Takes the results, in order.
   std::function<void(const std::string&)> notify;  ///< Takes notices that belong to no one series.
-  /// If set, takes a function that gives the text of the model file, whether or not --save writes it.
-  std::function<void(std::function<std::string()>)> keep_models = nullptr;
+  /// If set, takes the text of the model file, whether or not --save writes it.
+  std::function<void(LazyText)> keep_models = nullptr;
 };
 
 struct Option {
