@@ -7,6 +7,7 @@
 
 #include "io/cells.hpp"
 #include "nonstat/numeric/error.hpp"
+#include "series/ascii.hpp"
 
 namespace nonstat {
 namespace {
@@ -15,13 +16,18 @@ using Names = std::vector<std::string>;
 
 const std::vector<double>* numbers_in(const Column& column) { return std::get_if<std::vector<double>>(&column.cells); }
 
-/// The place of each of `wanted` among `names`, by name or by number from 1. An unknown one gets the count of names.
+/// The place of each of `wanted` among `names`, by name in any case or by number from 1; else the count of names.
 std::vector<std::size_t> places(const Names& wanted, const Names& names) {
+  if (wanted.empty()) return {};
   std::unordered_map<std::string, std::size_t> known;
   for (std::size_t j = 0; j < names.size(); ++j) known.emplace(names[j], j);
   for (std::size_t j = 0; j < names.size(); ++j) known.emplace(std::to_string(j + 1), j);
+  for (std::size_t j = 0; j < names.size(); ++j) known.emplace(to_lower(names[j]), j);
   std::vector<std::size_t> found;
-  for (const auto& name : wanted) found.push_back(known.contains(name) ? known[name] : names.size());
+  for (const auto& name : wanted) {
+    const auto place = known.find(known.contains(name) ? name : to_lower(name));
+    found.push_back(place != known.end() ? place->second : names.size());
+  }
   return found;
 }
 
@@ -92,7 +98,7 @@ std::vector<double> numbers_by_name(Run& run, std::string_view option, const Nam
   const Names& keys = values.rows() > 1 && row_names != nullptr ? *row_names : table.names;
   std::vector<double> matched;
   for (const std::size_t place : places(names, keys)) {
-    if (place == keys.size() || keys[place] != names[matched.size()]) return numbers;
+    if (place == keys.size() || !equal_in_any_case(keys[place], names[matched.size()])) return numbers;
     matched.push_back(numbers[place]);
   }
   return matched;

@@ -91,6 +91,20 @@ class Survey {
     return fits && !resembles_data(rows_[first_data - 1][*anchor_]) ? std::optional(first_data - 1) : std::nullopt;
   }
 
+  /// Whether a row is data but for its first number, where that is no time. It is to be refused, not passed over.
+  [[nodiscard]] bool is_spoilt_data(std::size_t i, const HeldRow& header) const {
+    if (!anchor_ || !holds(*anchor_, CellKind::number) || kind_of_name(header[*anchor_]) >= NameKind::time)
+      return false;
+    std::size_t numbers = 0;
+    for (std::size_t j = *anchor_ + 1; j < width_; ++j) {
+      if (!holds(j, CellKind::number)) continue;
+      if (kind_of(rows_[i][j]) != CellKind::number) return false;
+      ++numbers;
+    }
+    return numbers > 0 && is_content(i) && !header[*anchor_].empty() &&
+           !could_be_year(plain_number_or_nan(rows_.back()[*anchor_]));
+  }
+
  private:
   /// Ids may be numbers or dates in some rows and words in others, so a later column that is named as time is surer.
   void prefer_named_anchor(std::size_t end) {
@@ -276,6 +290,9 @@ Layout find_layout(std::span<const HeldRow> rows, const ReadOptions& options, ch
     layout.first_data = survey.first_data();
     layout.header = survey.header(layout.first_data);
     if (!layout.header && layout.anchor) layout.header = survey.commented_header(layout.first_data);
+    while (layout.header && layout.first_data > *layout.header + 1 &&
+           survey.is_spoilt_data(layout.first_data - 1, rows[*layout.header]))
+      --layout.first_data;
   }
   const auto data = rows.subspan(layout.first_data);
   if (layout.header) {

@@ -222,6 +222,8 @@ class Assembler {
     }
     for (const auto& regressor : roles_.regressors) {
       gather(regressor, placement, series.id);
+      if (!options_.rows_as_given && std::ranges::none_of(cells_, present))
+        throw InputError(fmt::format("there are no values in column {}", frame_.title(regressor.column())));
       series.regressors.push_back({name_of(frame_, regressor.column()), spread(slots, first, last)});
     }
   }

@@ -7,7 +7,10 @@
 
 #include "command/records.hpp"
 #include "command/wide_tables.hpp"
+#include "covariance/kernel.hpp"
+#include "io/cells.hpp"
 #include "nonstat/numeric/error.hpp"
+#include "series/ascii.hpp"
 
 namespace nonstat {
 namespace {
@@ -27,7 +30,7 @@ std::string listed(const Table& table, const Names& except) {
 const Column& column_named(const Table& table, const std::string& name) {
   if (const Column* column = table.find(name)) return *column;
   for (std::size_t j = 0; j < table.columns.size(); ++j) {
-    if (name == std::to_string(j + 1)) return table.columns[j];
+    if (refers_to(name, table.columns[j].name, j)) return table.columns[j];
   }
   throw InputError(fmt::format("there is no column '{}'; the columns are {}", name, listed(table, {})));
 }
@@ -43,10 +46,7 @@ Matrix numbers_of(const Table& table, const Names& names) {
   return matrix;
 }
 
-bool is_one_of(std::string name, const Names& words) {
-  for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return std::ranges::count(words, name) > 0;
-}
+bool is_one_of(std::string_view name, const Names& words) { return std::ranges::count(words, to_lower(name)) > 0; }
 
 const Names longitudes{"lon", "long", "lng", "longitude"}, latitudes{"lat", "latitude"};
 
@@ -150,6 +150,19 @@ Record leave_one_out_fields(const Kriged& result, std::span<const double> values
   return {{"rmse", std::sqrt(squares / count)}, {"mean_square_standardised", standardised / count}};
 }
 
+/// Such as a row of dashes under the header.
+void drop_void_rows(Matrix& points, Matrix& values) {
+  std::vector<std::size_t> kept;
+  for (std::size_t i = 0; i < points.rows(); ++i) {
+    bool blank = std::isnan(values(i, 0));
+    for (std::size_t k = 0; k < points.columns(); ++k) blank = blank && std::isnan(points(i, k));
+    if (!blank) kept.push_back(i);
+  }
+  if (kept.empty()) throw InputError("no row has a point; check --coords");
+  points = rows_of(points, kept);
+  values = rows_of(values, kept);
+}
+
 void run_krige(Run& run) {
   const Arguments& arguments = run.arguments;
   if (arguments.has("at") + arguments.has("grid") + arguments.has("leave-one-out") > 1) {
@@ -158,7 +171,8 @@ void run_krige(Run& run) {
   const Table input = run.inputs.table(arguments, "");
   if (input.rows() == 0) throw InputError("the table has no rows; give a point in each");
   const Names names = coordinate_names(arguments, input);
-  const Matrix points = numbers_of(input, names), data = numbers_of(input, {value_name(arguments, input, names)});
+  Matrix points = numbers_of(input, names), data = numbers_of(input, {value_name(arguments, input, names)});
+  drop_void_rows(points, data);
   const std::vector<double> values(data.column(0).begin(), data.column(0).end());
   const KrigeOptions options = krige_options(run, names);
   std::vector<double> shape;

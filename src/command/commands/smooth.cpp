@@ -6,22 +6,11 @@
 #include "command/descriptions.hpp"
 #include "command/each_series.hpp"
 #include "command/records.hpp"
+#include "command/wanted_times.hpp"
 #include "nonstat/numeric/error.hpp"
 
 namespace nonstat {
 namespace {
-
-/// The times of --at as text: the column named by --time, or `ds`, or the first.
-std::vector<std::string> wanted_times(Run& run) {
-  const Table table = run.inputs.table(run.arguments, "at");
-  if (table.rows() == 0) throw InputError("the table of --at has no rows; list a time in each");
-  const Column* named = table.find(run.arguments.text("time").value_or("ds"));
-  const Column& column = named != nullptr ? *named : table.columns.front();
-  if (const auto* texts = std::get_if<std::vector<std::string>>(&column.cells)) return *texts;
-  std::vector<std::string> texts;
-  for (const double time : std::get<std::vector<double>>(column.cells)) texts.push_back(fmt::format("{}", time));
-  return texts;
-}
 
 /// A series' times together with others, in order.
 struct Merged {
@@ -100,7 +89,9 @@ void run_smooth(Run& run) {
   }
   const auto text = arguments.text("covariance");
   const auto covariance = text ? std::optional(parse_covariance(*text)) : std::nullopt;
-  const auto wanted = arguments.has("at") ? wanted_times(run) : std::vector<std::string>();
+  const Panel panel = run.inputs.panel(arguments, record_needs(arguments));
+  const bool dated = std::ranges::any_of(panel.series, [](const Series& series) { return series.calendar.dated(); });
+  const auto wanted = arguments.has("at") ? wanted_times(run, dated) : std::vector<std::string>();
   const auto job = [&](const Series& series, std::size_t) {
     const auto times = times_of(series);
     SmoothOptions options{.record = record_options(arguments, series, times),
@@ -112,7 +103,7 @@ void run_smooth(Run& run) {
     if (run.wants_evidence) document.evidence.push_back({"series", series_table(series.values, series.calendar)});
     return document;
   };
-  for_each_series(run, job, record_needs(arguments));
+  for_each_series(run, panel, job);
 }
 
 }  // namespace
