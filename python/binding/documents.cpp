@@ -3,12 +3,29 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <unordered_map>
 
 #include "nonstat/io/writer.hpp"
 
 namespace nonstat::python {
 namespace {
+
+bool is_whole(double value) {
+  return std::abs(value) < 0x1p63 && value == static_cast<double>(static_cast<std::int64_t>(value));
+}
+
+/// The times of a column that counts 1, 2, 3, ..., without the detour through doubles.
+std::optional<std::vector<std::int64_t>> whole_steps(const Column& column) {
+  const auto* times = std::get_if<Times>(&column.cells);
+  if (times == nullptr || times->calendar.dated() || !times->calendar.even()) return std::nullopt;
+  const double first = times->calendar.time(0);
+  if (!(std::abs(first) < 1e15) || !is_whole(first) || times->calendar.time(1 << 30) != first + (1 << 30))
+    return std::nullopt;
+  std::vector<std::int64_t> steps = times->slots;
+  for (std::int64_t& step : steps) step += static_cast<std::int64_t>(first);
+  return steps;
+}
 
 /// One column of tables that are set one below another.
 class StackedColumn {
@@ -19,6 +36,10 @@ class StackedColumn {
 
   [[nodiscard]] nb::tuple to_python(std::size_t rows) const {
     if (all_parts([](const Column& part) { return is_dated(part); })) return dates(rows);
+    if (parts_.size() == 1 && parts_[0].column->size() == rows) {
+      if (auto steps = whole_steps(*parts_[0].column))
+        return nb::make_tuple(to_text(name_), "plain", to_array(std::move(*steps)));
+    }
     if (all_parts([](const Column& part) { return !is_dated(part) && !texts_in(part); })) return numbers(rows);
     return texts(rows);
   }
@@ -70,9 +91,6 @@ class StackedColumn {
       }
     }
     values.resize(rows, missing);
-    const auto is_whole = [](double value) {
-      return std::abs(value) < 0x1p63 && value == static_cast<double>(static_cast<std::int64_t>(value));
-    };
     const bool whole = are_times && std::ranges::all_of(values, is_whole);
     return nb::make_tuple(
         to_text(name_), "plain",

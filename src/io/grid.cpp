@@ -28,7 +28,7 @@ struct Spacing {
     for (std::size_t i = 1; i < ticks.size(); ++i) {
       const std::int64_t gap = ticks[i] - ticks[i - 1];
       if (gap == 0) continue;
-      if (gap != divisor) divisor = std::gcd(divisor, gap);
+      if (gap != divisor && divisor != 1) divisor = std::gcd(divisor, gap);
       if (gap < shortest) std::tie(shortest, shortest_gaps) = std::pair(gap, 0);
       longest = std::max(longest, gap);
       shortest_gaps += gap == shortest ? 1 : 0;

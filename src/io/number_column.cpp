@@ -136,7 +136,8 @@ void NumberColumn::read_words(const Words& words, const PanelOptions& options) {
 bool NumberColumn::is_numeric() const {
   std::size_t good = 0;
   std::size_t bad = 0;
-  for (std::size_t row = 0; row < frame_->rows && good + bad < 10'000; ++row) {
+  const std::size_t voters = std::min<std::size_t>(frame_->rows, 10'000);
+  for (std::size_t row = 0; row < frame_->rows && good + bad < voters && 2 * good <= voters; ++row) {
     if (!std::isnan((*this)[row])) ++(std::isfinite((*this)[row]) ? good : bad);
   }
   return good > 0 && good >= bad;
