@@ -11,6 +11,8 @@ namespace {
 
 const date::time_zone& find_zone(const std::string& name) {
   try {
+    // The library guards its own loading too, but out of the thread sanitizer's sight.
+    [[maybe_unused]] static const date::tzdb& loaded = date::get_tzdb();
     return *date::locate_zone(name);
   } catch (const std::runtime_error&) {
     throw UsageError(fmt::format("the time zone {} is not known; give a name such as Europe/Berlin", quote(name)));
