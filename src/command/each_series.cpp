@@ -29,6 +29,7 @@ void drop_skipped_times(Table& table) {
       !times->calendar.instant(times->slots[0]).offset)
     return;
   std::vector<bool> skipped;
+  skipped.reserve(times->slots.size());
   for (const std::int64_t slot : times->slots) skipped.push_back(skipped_by_the_clock(times->calendar, slot));
   const auto drop = [&](auto& cells) {
     std::erase_if(cells, [&](const auto& cell) { return skipped[&cell - cells.data()]; });
