@@ -21,7 +21,7 @@ def random_factor(random: np.random.Generator) -> list[float]:
 
 
 def main() -> None:
-    random = np.random.default_rng()
+    random = np.random.default_rng(1)
     draws = (arma(random_factor(random), random_factor(random))(random, 60) for _ in range(COUNT))
     with tempfile.NamedTemporaryFile(suffix=".csv") as file:
         pl.concat(draw.with_columns(unique_id=i) for i, draw in enumerate(draws)).write_csv(file.name)

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "nonstat/model/arima.hpp"
+#include "nonstat/model/simulate.hpp"
 #include "nonstat/numeric/lanes.hpp"
 #include "nonstat/series/box_cox.hpp"
 #include "support/data.hpp"
@@ -70,6 +71,27 @@ TEST(FitArima, MatchesROnTheOtherEstimators) {
   const auto moments = fit_arima({load_series("nile")}, {{.p = 2, .constant = true}, Estimator::yule_walker})->arma();
   EXPECT_NEAR(moments.ar[0], 0.4081110723, 1e-9);
   EXPECT_NEAR(moments.ar[1], 0.1811710054, 1e-9);
+}
+
+// Near the unit circle, the curvature in the intercept changes greatly from one step of the search to the next.
+TEST(FitArima, ConvergesOnMovingAveragesWithAnIntercept) {
+  for (int seed = 0; seed < 1000; ++seed) {
+    Random random(seed);
+    const double first = random.uniform(-0.9, 0.9), second = random.uniform(-0.9, 0.9);
+    const auto y = simulate(ArimaProcess{.arma = {.ma = {first * (1 + second), second}}}, 100, random);
+    EXPECT_TRUE(fit_arima({y}, {{.q = 2, .constant = true}})->summary().converged) << seed;
+  }
+}
+
+TEST(FitArima, ConditionalLeastSquaresEndsNearTheMaximum) {
+  constexpr ArimaOrder order{.p = 2, .q = 2, .constant = true};
+  for (int seed = 0; seed < 1000; ++seed) {
+    Random random(seed);
+    const auto y = simulate(ArimaProcess{.arma = {.ar = {0.9, -0.4}, .ma = {0.3, 0.2}}}, 200, random);
+    EXPECT_GT(fit_arima({y}, {order, Estimator::conditional})->summary().log_likelihood,
+              fit_arima({y}, {order})->summary().log_likelihood - 20)
+        << seed;
+  }
 }
 
 TEST(FitArima, GivesTheSameBitsOnEveryInstructionSet) {

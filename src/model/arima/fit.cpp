@@ -70,6 +70,20 @@ Optimum yule_walker(const Likelihood& likelihood) {
   return estimate;
 }
 
+/// Past the unit circle the MA part makes the residuals grow, and the sum of squares has narrow valleys where the other
+/// terms cancel that. A search that ends there is begun again from the maximum of the exact likelihood.
+Optimum conditional_least_squares(const Likelihood& conditional, const Likelihood& exact) {
+  const auto sound = [&](const Optimum& optimum) {
+    const Factors<const double> factors(exact.order(), optimum.point.data());
+    return optimum.converged && roots_beyond(factors.ma, 1) && roots_beyond(factors.seasonal_ma, 1);
+  };
+  const Point zero(exact.dimension());
+  Optimum first = maximise(conditional, zero, {.most_passes = 40});
+  if (sound(first)) return first;
+  Optimum second = maximise(conditional, maximise_globally(exact, zero).point);
+  return sound(second) || second.score.deviance < first.score.deviance ? second : first;
+}
+
 /// Zero, or for a long series the estimates from its first sixteenth, which save most of the passes over the whole.
 Point start_for(const Likelihood& likelihood, const History& history) {
   Point start(likelihood.dimension());
@@ -85,8 +99,7 @@ Point start_for(const Likelihood& likelihood, const History& history) {
 
 Optimum estimate(const Likelihood& likelihood, const History& history, Estimator estimator) {
   const RegressionSample& sample = likelihood.sample();
-  const Point zero(likelihood.dimension());
-  if (sample.unit() == 0) return {.point = zero, .converged = true};
+  if (sample.unit() == 0) return {.point = Point(likelihood.dimension()), .converged = true};
   if (estimator == Estimator::likelihood) return maximise_globally(likelihood, start_for(likelihood, history));
   if (sample.gaps()) throw InputError("only the exact likelihood takes a series with gaps; use --estimator likelihood");
 
@@ -94,7 +107,8 @@ Optimum estimate(const Likelihood& likelihood, const History& history, Estimator
   if (estimator == Estimator::conditional && conditional.observations() <= conditional.dimension()) {
     throw InputError("too few values follow the AR terms' start for least squares; use --estimator likelihood");
   }
-  Optimum optimum = estimator == Estimator::conditional ? maximise(conditional, zero) : yule_walker(likelihood);
+  Optimum optimum = estimator == Estimator::conditional ? conditional_least_squares(conditional, likelihood)
+                                                        : yule_walker(likelihood);
   likelihood.score(optimum.point, optimum.score);
   return optimum;
 }

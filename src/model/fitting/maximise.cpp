@@ -129,6 +129,8 @@ Optimum maximise(const Surface& surface, const Point& start, const Effort& effor
       curvature = trial.curvature;
     } else if (gain > -0.02 * n) {
       update_by_bfgs(curvature, step, best.score.gradient, trial.gradient);
+    } else {
+      curvature = best.score.curvature;  // Damping leaves the regression's steps alone, so only this can mend them.
     }
     if (gain > 0.5 * promised) damping = std::max(damping / 5, 1e-10 * n);
     if (!(gain > 0)) {
