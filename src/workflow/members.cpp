@@ -53,14 +53,17 @@ std::vector<Member> SharedSearch::members(const History& history) {
   if (!leaves_enough(history, frame_)) return {};
   const std::size_t n = history.values.size();
   const std::size_t enough = std::max(2000, 8 * frame_.period);
-  const bool slow =
-      n > 2 * enough || history.regressors.size() > 4 || (frame_.period > 4 && count_present(history.values) < n);
+  const bool seasonal_gaps = frame_.period > 4 && count_present(history.values) < n;
+  const bool slow = n > 2 * enough || history.regressors.size() > 4 || seasonal_gaps;
   if (!scout_ && slow) scout_.emplace(History{stand_in(history, frame_.period, enough)}, frame_, rules_).stepwise();
 
-  ArimaSearch search(history, frame_, rules_);
+  // With seasonal gaps a pass costs the square of the period, so fewer orders are fitted, and less closely.
+  SearchRules rules = rules_;
+  if (seasonal_gaps) rules.tolerance = 0.3;
+  ArimaSearch search(history, frame_, rules);
   if (scout_) {
-    const bool costly = frame_.period > 12 && count_present(history.values) < n;
-    for (const Candidate* candidate : leaders(*scout_, costly ? 3 : 8)) search.consider(candidate->order, candidate);
+    const std::size_t most = !seasonal_gaps ? 8 : frame_.period > 12 ? 3 : 4;
+    for (const Candidate* candidate : leaders(*scout_, most)) search.consider(candidate->order, candidate);
   } else {
     search.stepwise();
   }
@@ -72,7 +75,7 @@ std::vector<Member> SharedSearch::members(const History& history) {
     total += members.back().weight;
   }
   for (Member& member : members) member.weight /= total;
-  if (!scout_) scout_.emplace(std::move(search));
+  if (!scout_ || seasonal_gaps) scout_.emplace(std::move(search));
   return members;
 }
 
