@@ -36,7 +36,7 @@ find_path(LBFGSPP_INCLUDE_DIR LBFGSB.h)
 nonstat_needs(LBFGSPP_INCLUDE_DIR liblbfgspp-dev)
 find_path(NANOFLANN_INCLUDE_DIR nanoflann.hpp)
 nonstat_needs(NANOFLANN_INCLUDE_DIR libnanoflann-dev)
-# The serial build, linked statically: src/numeric/dense.cpp says why, and supplies the lock that it lacks.
+# The serial build, linked statically: src/numeric/openblas.cpp says why, and supplies the lock that it lacks.
 find_library(OPENBLAS_SERIAL_LIBRARY openblas-serial/libopenblas.a)
 nonstat_needs(OPENBLAS_SERIAL_LIBRARY libopenblas-serial-dev)
 if(NONSTAT_PYTHON)
