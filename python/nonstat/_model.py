@@ -12,12 +12,10 @@ class Model(Result):
 
     @property
     def _models(self) -> str:
-        return self._once("models", _core.Outcome.models)
+        return vars(self).get("_models") or self._once("models", _core.Outcome.models)
 
     def __getstate__(self) -> dict[str, Any]:
-        state = super().__getstate__()
-        state["_made"]["models"] = self._models
-        return state
+        return super().__getstate__() | {"_models": self._models}
 
     def forecast(self, horizon: int | None = None, data: Any = None, **options: Any) -> Any:
         """Forecasts from the last row seen. `data` may add rows and future regressors. See `nonstat.forecast`."""

@@ -44,6 +44,7 @@ def test_a_time_zone_is_kept_across_a_change_of_the_clocks(kind, step):
     times = pd.date_range(end="2024-03-31", periods=60, freq=step, tz="Europe/Berlin")
     result = as_pandas(nonstat.forecast(KINDS[kind](pd.DataFrame({"ds": times, "y": WALK})), **QUICK))
     assert result.ds.tolist() == pd.date_range(times[-1], periods=4, freq=step)[1:].tolist()
+    assert str(result.ds.dt.tz) == "Europe/Berlin"
 
 
 @pytest.mark.parametrize("zone", ["UTC", datetime.timezone(-datetime.timedelta(hours=3.5)), "dateutil/Asia/Tokyo"])

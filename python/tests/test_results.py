@@ -39,6 +39,16 @@ def test_an_update_advances_a_copy(make_panel):
     assert len(model.simulate(5)) == 15
 
 
+def test_a_model_is_pickled_with_its_text_where_stored_pickles_have_it(tmp_path):
+    model = nonstat.fit(np.random.default_rng(3).normal(size=50), order=(1, 0, 0))
+    state = model.__getstate__()
+    model.save(tmp_path / "model.json")
+    assert state["_models"] == (tmp_path / "model.json").read_text()
+    stored = nonstat.Model.__new__(nonstat.Model)
+    vars(stored).update(state | {"_made": {name: state["_made"][name] for name in ("table", "series", "text")}})
+    assert stored.forecast(3).tolist() == model.forecast(3).tolist()
+
+
 def test_a_long_series_pickles_small():
     model = nonstat.fit(np.random.default_rng(3).normal(size=100_000), order=(1, 0, 1))
     pickled = pickle.dumps(model)
