@@ -244,20 +244,15 @@ void Placer::place(Placement& placement, const std::string& id) {
   if (!options_.resample) refuse_duplicates(rows, id);
 
   const auto grid = find_slots(placement.slots);
-  const bool uneven_allowed = options_.uneven_times && !options_.resample;
-  if (!grid && uneven_allowed) return place_unevenly(placement, std::move(offsets));
-  std::string refusal;
-  if (grid) {
-    refusal = objection(placement);
-  } else {
+  if (const std::string objected = grid ? objection(placement) : ""; !grid || !objected.empty()) {
+    if (options_.uneven_times && !options_.resample) return place_unevenly(placement, std::move(offsets));
+    if (grid) throw InputError(objected);
     const std::size_t i = first_irregular(ticks_);
-    refusal = fmt::format(
-        "{}: the times are uneven, with {} after {}; correct them, or put them on a grid with --resample, "
-        "such as --resample {}",
-        frame_.place(rows[i]), shown(rows[i]), shown(rows[i - 1]), times_.dated ? "daily" : "1");
+    throw InputError(
+        fmt::format("{}: the times are uneven, with {} after {}; correct them, or put them on a grid with --resample, "
+                    "such as --resample {}",
+                    frame_.place(rows[i]), shown(rows[i]), shown(rows[i - 1]), times_.dated ? "daily" : "1"));
   }
-  if (!refusal.empty() && !uneven_allowed) throw InputError(refusal);
-  if (!refusal.empty()) return place_unevenly(placement, std::move(offsets));
   if (grid->snapped) remarks_.add(Remarks::snapped, id, "moved dates by a few days to one day of the month");
   if (!hint_) hint_ = grid;
   placement.calendar = calendar_of(*grid, std::move(offsets));

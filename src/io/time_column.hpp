@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "nonstat/io/panel.hpp"
+#include "numeric/rounding.hpp"
 #include "series/time_text.hpp"
 
 namespace nonstat {
@@ -37,8 +38,7 @@ struct TimeColumn {
   }
   [[nodiscard]] std::int64_t tick_of(double number) const {
     if (!(std::abs(number * scale) < 1e18)) return std::isnan(number) ? absent : unreadable;
-    const auto twice = static_cast<std::int64_t>(2 * number * scale);  // As llround, without its call.
-    return (twice + (twice < 0 ? -1 : 1)) / 2;
+    return nearest_integer(number * scale);
   }
 };
 

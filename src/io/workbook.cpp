@@ -177,7 +177,7 @@ class SheetRows : public RowSource {
   }
 
   std::string_view text_of(pugi::xml_node cell, const Attributes& attributes) {
-    const std::string_view type = attributes.type ? attributes.type.value() : "";
+    const std::string_view type = attributes.type.value();
     if (type == "inlineStr") return made_.emplace_back(rich_text(child_named(cell, "is")));
     const std::string_view value = child_named(cell, "v").child_value();
     if (value.empty()) {

@@ -12,6 +12,7 @@
 #include "nonstat/series/deviations.hpp"
 #include "nonstat/series/differences.hpp"
 #include "nonstat/series/fill.hpp"
+#include "numeric/rounding.hpp"
 
 namespace nonstat {
 namespace {
@@ -90,7 +91,7 @@ class Peaks {
   /// -log of the chance that noise stands this high over the median of its neighbours; or 0, which is quicker to
   /// find, if that cannot exceed `least`.
   [[nodiscard]] double surprise(double frequency, double least = 0) const {
-    const long centre = nearest(frequency * n_);
+    const long centre = nearest_integer(frequency * n_);
     const long last = static_cast<long>(n_ / 2);
     // An even window follows a sloping spectrum; it narrows near zero frequency, where slopes are steep.
     const long reach = std::clamp(centre - 1, 6L, 16L);
@@ -100,9 +101,7 @@ class Peaks {
     const double height = level(frequency), limit = height * std::numbers::ln2 / least;
     const double below = sum_of(neighbours.size(), [&](std::size_t k) { return neighbours[k] > limit ? 0.0 : 1.0; });
     if (2 * below <= static_cast<double>(neighbours.size())) return 0;
-    std::vector<double> near(neighbours.begin(), neighbours.end());
-    std::ranges::nth_element(near, near.begin() + std::ssize(near) / 2);
-    const double mean = near[near.size() / 2] / std::numbers::ln2;
+    const double mean = median({neighbours.begin(), neighbours.end()}) / std::numbers::ln2;
     // A median of k exponentials is as sure as a mean of about k/2.
     const double worth = (high - low + 1) / 2.0;
     const double ratio = height / (mean + 1e-300);
@@ -116,10 +115,8 @@ class Peaks {
   }
 
  private:
-  static long nearest(double positive) { return (static_cast<long>(2 * positive) + 1) / 2; }
-
   [[nodiscard]] double level(double frequency) const {
-    return power_[std::min<std::size_t>(power_.size() - 1, nearest(frequency * size_))];
+    return power_[std::min<std::size_t>(power_.size() - 1, nearest_integer(frequency * size_))];
   }
 
   double n_ = 0;

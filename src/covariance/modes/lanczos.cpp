@@ -135,8 +135,9 @@ SymmetricEigen leading_eigen(const SymmetricProduct& multiply, std::size_t n, st
   if (n < capacity + 2 * block) return from_whole_matrix(multiply, n, count, block);
   Krylov krylov(n, capacity, block);
   const std::size_t kept = count + (capacity - count) / 3;
-  constexpr double most_steps = 100'000;
-  double checked = 0, next_check = 0, last_shortfall = 0;
+  constexpr int most_steps = 100'000;
+  int checked = 0;
+  double next_check = 0, last_shortfall = 0;
   for (int step = 1; step < most_steps; ++step) {
     krylov.extend(multiply);
     const bool full = krylov.size() + block > capacity;

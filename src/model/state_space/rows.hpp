@@ -132,7 +132,7 @@ class Rows {
   }
   /// A = T A T', for a symmetric A.
   void sandwich(V* a) const {
-    times_rows(work_, entries_, a);
+    times_rows(work_, a);
     for (int i = 0; i < size_; ++i) {
       for (int b = 0; b < blocks(); ++b) {
         V lanes{};
@@ -141,16 +141,16 @@ class Rows {
         row(turned_, i)[b] = lanes;
       }
     }
-    times_rows(a, entries_, turned_);
+    times_rows(a, turned_);
   }
 
  private:
-  void times_rows(V* out, std::span<const Entry> entries, V* a) const {
+  void times_rows(V* out, V* a) const {
     for (int b = 0; b < blocks(); ++b) {
       for (int i = 0, k = 0; i < size_; ++i) {
         V sum{};
-        for (; k < static_cast<int>(entries.size()) && entries[k].row == i; ++k)
-          sum += entries[k].value * row(a, entries[k].column)[b];
+        for (; k < static_cast<int>(entries_.size()) && entries_[k].row == i; ++k)
+          sum += entries_[k].value * row(a, entries_[k].column)[b];
         row(out, i)[b] = sum;
       }
     }
