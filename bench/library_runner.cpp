@@ -17,7 +17,7 @@
 namespace nonstat::bench {
 namespace {
 
-void ignore(const std::string& /*notice*/) {}
+void ignore(const Notice& /*notice*/) {}
 
 class KeptInputs : public FileInputs {
  public:

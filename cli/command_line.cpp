@@ -51,11 +51,11 @@ void add_options(CLI::App& app, const std::vector<Option>& options, const std::s
   for (const auto& option : options) {
     const auto store = [&arguments, name = option.name](const std::string& value) { arguments.set(name, value); };
     const std::string name = "--" + option.name;
-    CLI::Option* added =
-        option.value.empty()
-            ? app.add_flag_callback(
-                  name, [store] { store("yes"); }, wrapped(option.help))
-            : app.add_option_function<std::string>(name, store, wrapped(option.help))->type_name(option.value);
+    const std::string help = wrapped(spell_as_flags(option.help()));
+    CLI::Option* added = option.kind == OptionKind::flag
+                             ? app.add_flag_callback(
+                                   name, [store] { store("yes"); }, help)
+                             : app.add_option_function<std::string>(name, store, help)->type_name(option.takes());
     added->group(group);
   }
 }
@@ -67,7 +67,7 @@ void describe(CLI::App& app, Request& request) {
   app.get_formatter()->label("Positionals", "Arguments");
   if (const auto& subject = command.subject) {
     const auto store = [&](const std::string& word) { request.arguments.set(subject->name, word); };
-    app.add_option_function<std::string>(subject->name, store, wrapped(subject->help))->type_name("")->required();
+    app.add_option_function<std::string>(subject->name, store, wrapped(subject->help()))->type_name("")->required();
   }
   if (command.input != InputKind::none) {
     const auto store = [&](const std::string& path) { request.file = path; };
@@ -78,8 +78,9 @@ void describe(CLI::App& app, Request& request) {
   add_options(app, command.options, "Options", request.arguments);
   add_options(app, common_options(command), "Common options", request.arguments);
   add_options(app,
-              {{"format", "table|csv|json", "Default: by the extension of --output, a table on a terminal, else CSV"},
-               {"output", "PATH", "Write the results to this file, whole or not at all"}},
+              {Option::choice("format", {"table", "csv", "json"},
+                              "Default: by the extension of --output, a table on a terminal, else CSV"),
+               Option::output("output", "PATH", "Write the results to this file, whole or not at all")},
               "Common options", request.arguments);
   std::string examples = "Examples:";
   for (const auto& example : command.examples) examples += "\n  " + example;
@@ -112,6 +113,7 @@ std::optional<Request> parse_command_line(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     throw UsageError(fmt::format("{}; see nonstat {} --help", error.what(), request.command->name));
   }
+  check_arguments(*request.command, request.arguments);
   return request;
 }
 

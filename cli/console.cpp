@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <tuple>
 
+#include "nonstat/command/spelling.hpp"
 #include "nonstat/io/writer.hpp"
 
 namespace nonstat::cli {
@@ -16,7 +17,7 @@ Console::Console() : terminal_(isatty(STDERR_FILENO) != 0) {}
 
 void Console::say(std::string_view kind, std::string_view message) {
   clear_progress();
-  std::fputs(fmt::format("{}: {}\n", kind, printable(message)).c_str(), stderr);
+  std::fputs(fmt::format("{}: {}\n", kind, printable(spell_as_flags(message))).c_str(), stderr);
 }
 
 void Console::progress(std::size_t done, std::size_t total) {

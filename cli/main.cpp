@@ -83,14 +83,14 @@ std::vector<std::string> input_paths(const Request& request) {
   std::vector<std::string> paths;
   if (request.file) paths.push_back(*request.file);
   for (const auto& option : request.command->options) {
-    const bool is_read = option.value == "FILE" || option.name == "from";
+    const bool is_read = option.kind == OptionKind::table || option.kind == OptionKind::model;
     if (is_read && request.arguments.has(option.name)) paths.push_back(*request.arguments.text(option.name));
   }
   return paths;
 }
 
 Status execute(const Request& request, Console& console) {
-  const auto notify = [&](const std::string& notice) { console.say("note", notice); };
+  const auto notify = [&](const Notice& notice) { console.say("note", notice.sentence); };
   FileInputs inputs(request.file, notify);
   OutputFile output(request.arguments.text("output").value_or("-"), input_paths(request));
   const Format format = choose_format(request, output.is_terminal());
@@ -102,11 +102,11 @@ Status execute(const Request& request, Console& console) {
     const bool named = inputs.series_read() > 1 && !document.id.empty();
     const std::string lead = named ? fmt::format("series \"{}\": ", document.id) : "";
     writer->write(document);
-    for (const auto& notice : document.notices) notify(lead + notice);
+    for (const auto& notice : document.notices) console.say("note", lead + notice.sentence);
     if (!document.failure.empty()) console.say("error", lead + document.failure);
     ++(document.failure.empty() ? written : failed);
   };
-  const Execution execution{.threads = request.arguments.integer("threads", 1, 4096),
+  const Execution execution{.threads = request.arguments.integer("threads"),
                             .progress = [&](std::size_t count, std::size_t total) { console.progress(count, total); }};
   Run run{.arguments = request.arguments, .inputs = inputs, .execution = execution, .emit = emit, .notify = notify};
   run.wants_evidence = format == Format::table && output.is_terminal() &&

@@ -1,4 +1,4 @@
-"""Writes python/nonstat/_commands/, a typed function for each command, from the descriptions in the library.
+"""Writes python/nonstat/_commands/ and _options.py, a typed function for each command, from the library's options.
 
 After a change to a command's options, run: scripts/build-python && build/venv/bin/python tools/python_functions.py
 """
@@ -8,10 +8,10 @@ import textwrap
 from pathlib import Path
 
 from nonstat import _core
-from nonstat._options import Options
-from nonstat._run import FRAME_COMMANDS, MODEL_COMMANDS, keyword_of
+from nonstat._core import Option, OptionKind
+from nonstat._run import FRAME_COMMANDS, MODEL_COMMANDS
 
-FOLDER = Path(__file__).parent.parent / "python" / "nonstat" / "_commands"
+FOLDER = Path(__file__).parent.parent / "python" / "nonstat"
 HEADER = "# Written by tools/python_functions.py.\n"
 
 EXAMPLES = {
@@ -35,61 +35,102 @@ EXAMPLES = {
     "update": "model = nonstat.update([740.0, 810.0], from_=nonstat.fit(nonstat.simulate(length=50, mean=800).y))",
 }
 
-# By what the option takes, as its help shows it. The first pattern that matches holds.
-TYPES = [
-    (r"", "bool"),
-    (r"[NKD]|DEGREE|0\|1\|2", "int"),
-    (r"X", "float"),
-    (r"yes\|no", "bool | str"),
-    (r".*FILE", "Any"),
-    (r"MODEL\.json|.*\.(svg|html)", "str | PathLike[str]"),
-    (r".*:.*", "str | dict[str, Any]"),
-    (r"COLUMN|A,B|X\[,Y.*", "Columns"),
-    (r"T\[.*", "Any"),
-    (r".*,.*", "Numbers"),
-    (r".*\b[XN\d]\b.*", "float | str"),
-    (r".*", "str"),
-]
+# The type of one value, and of a list of them.
+TYPES = {
+    OptionKind.flag: ("bool", ""),
+    OptionKind.boolean: ("bool", ""),
+    OptionKind.integer: ("int", "Integers"),
+    OptionKind.number: ("float", "Numbers"),
+    OptionKind.choice: ("", ""),
+    OptionKind.text: ("str", "Iterable[str]"),
+    OptionKind.label: ("str | float", "Labels"),
+    OptionKind.column: ("str | int", "Columns"),
+    OptionKind.time: ("Any", "Any"),
+    OptionKind.pair: ("str", "str | dict[str, Any]"),
+    OptionKind.table: ("Any", "Any"),
+    OptionKind.model: ("Model | str | PathLike[str]", ""),
+    OptionKind.output: ("str | PathLike[str]", ""),
+}
+# The common options that a signature names. The others are in `Options`.
+NAMED = ("time", "value", "id", "regressors", "period", "plot")
+OPTIONS_SOURCE = '''{header}"""The types of the commands' keywords."""
+
+from collections.abc import Iterable
+from typing import Literal, TypedDict
+
+from nonstat._columns import Kind
+from nonstat._progress import Progress
+
+Integers = int | str | Iterable[int]
+Numbers = float | str | Iterable[float]
+Labels = float | str | Iterable[float | str]
+Columns = str | int | Iterable[str | int]
+
+
+class Options(TypedDict, total=False):
+    """Keywords that the commands share. Those about reading are for the commands that read data.
+
+    Attributes:
+        frame: The kind of frame to return: numpy, pandas, polars or arrow. Default: that of the data. For a path or
+            no data it is pandas where that is installed, and otherwise a NumPy structured array.
+        progress: True or False, or a function of (done, total). Default: shown in a terminal or a notebook.
+{entries}
+    """
+
+    frame: Kind
+    progress: Progress
+{fields}'''
 IMPORTS = [
+    ("collections.abc", ["Iterable"]),
     ("os", ["PathLike"]),
-    ("typing", ["Any", "Unpack"]),
+    ("typing", ["Any", "Literal", "Unpack"]),
     ("nonstat._model", ["Model"]),
-    ("nonstat._options", ["Columns", "Numbers", "Options"]),
+    ("nonstat._options", ["Columns", "Integers", "Labels", "Numbers", "Options"]),
     ("nonstat._result", ["Result"]),
     ("nonstat._run", ["run"]),
 ]
 
 
-def parameter(name: str, takes: str) -> str:
-    kind = next(kind for pattern, kind in TYPES if re.fullmatch(pattern, takes))
-    if name == "from":
-        kind = f"Model | {kind}"
-    return f"{keyword_of(name)}: {kind if kind == 'Any' else kind + ' | None'} = None"
+def type_of(option: Option) -> str:
+    plain = TYPES[option.kind][option.is_list]
+    if plain == "Any" or not option.words:
+        return plain
+    words = "Literal[" + ", ".join(f'"{word}"' for word in option.words) + "]"
+    return f"{plain} | {words}" if plain else words
 
 
-def entry(name: str, takes: str, text: str) -> str:
-    text = re.sub(r"--([a-z][a-z-]*)", lambda option: f"`{keyword_of(option[1])}`", text).replace("FILE", "`data`")
-    shown = f" ({takes})" if re.search(r"[|,]", takes) and "FILE" not in takes else ""
-    return textwrap.fill(f"{name}{shown}: {text}.", 120, initial_indent=" " * 8, subsequent_indent=" " * 12)
+def entry(name: str, text: str) -> str:
+    text = text.replace("FILE", "`data`")
+    return textwrap.fill(f"{name}: {text.rstrip('.')}.", 120, initial_indent=" " * 8, subsequent_indent=" " * 12)
+
+
+def option_entry(option: Option) -> str:
+    """Shows the form of the value where the type does not."""
+    shown = option.kind is not OptionKind.table and (option.is_list or (option.words and "|" in option.takes))
+    return entry(f"{option.keyword} ({option.takes})" if shown else option.keyword, option.help)
+
+
+def parameter(option: Option) -> str:
+    kind = type_of(option)
+    return f"{option.keyword}: {kind if kind == 'Any' else kind + ' | None'} = None"
 
 
 def function_source(command: str) -> str:
     found = _core.describe(command)
-    parameters = [f"{name}: str" for name, _, _ in found["subject"]]
-    entries = [entry(*subject) for subject in found["subject"]]
+    parameters = [f"{subject.keyword}: str" for subject in found["subject"]]
+    entries = [option_entry(subject) for subject in found["subject"]]
     if found["input"] != "none":
         parameters.append("data: Any = None" if found["input_optional"] else "data: Any")
-        entries.append(entry("data", "", "A frame, an array, or the path of a file"))
+        entries.append(entry("data", "A frame, an array, or the path of a file"))
     parameters.append("*")
-    for name, takes, text in found["options"] + found["common_options"]:
-        if keyword_of(name) not in Options.__annotations__:
-            parameters.append(parameter(name, takes))
-            entries.append(entry(keyword_of(name), takes, text))
+    for option in found["options"] + [option for option in found["common_options"] if option.name in NAMED]:
+        parameters.append(parameter(option))
+        entries.append(option_entry(option))
     if command in FRAME_COMMANDS:
         parameters.append("full: bool = False")
-        entries.append(entry("full", "", "Return a Result, with every field, the notices and a plot, not a frame"))
+        entries.append(entry("full", "Return a Result, with every field, the notices and a plot, not a frame"))
     parameters.append("**options: Unpack[Options]")
-    entries.append(entry("options", "", "Those that the commands share; see `nonstat.Options`"))
+    entries.append(entry("options", "Those that the commands share; see `nonstat.Options`"))
 
     returns = "Any" if command in FRAME_COMMANDS else "Model" if command in MODEL_COMMANDS else "Result"
     signature = f"def {command}(\n" + "".join(f"    {each},\n" for each in parameters) + f") -> {returns}:\n"
@@ -98,9 +139,19 @@ def function_source(command: str) -> str:
         if used := [name for name in names if name == "run" or re.search(rf"\b{name}\b", signature)]:
             imports += f"from {module} import {', '.join(used)}\n" + ("\n" if module == "typing" else "")
     arguments = "\n".join(entries)
+    made = ", Model" if command in MODEL_COMMANDS else ""
     return (
         f'{HEADER}{imports}\n\n{signature}    """{found["summary"]}.\n\n    Args:\n{arguments}\n\n'
-        f'    Example:\n        >>> {EXAMPLES[command]}\n    """\n    return run("{command}", locals())\n'
+        f'    Example:\n        >>> {EXAMPLES[command]}\n    """\n    return run("{command}", locals(){made})\n'
+    )
+
+
+def options_source() -> str:
+    shared = [option for option in _core.describe("inspect")["common_options"] if option.name not in NAMED]
+    return OPTIONS_SOURCE.format(
+        header=HEADER,
+        entries="\n".join(map(option_entry, shared)),
+        fields="".join(f"    {option.keyword}: {type_of(option)}\n" for option in shared),
     )
 
 
@@ -108,7 +159,8 @@ def sources() -> dict[str, str]:
     names = _core.command_names()
     index = "".join(f"from nonstat._commands.{name} import {name}\n" for name in names)
     index += "\n__all__ = [\n" + "".join(f'    "{name}",\n' for name in names) + "]\n"
-    return {"__init__.py": HEADER + index} | {f"{name}.py": function_source(name) for name in names}
+    functions = {f"_commands/{name}.py": function_source(name) for name in names}
+    return functions | {"_commands/__init__.py": HEADER + index, "_options.py": options_source()}
 
 
 if __name__ == "__main__":

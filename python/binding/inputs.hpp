@@ -18,7 +18,7 @@ class FrameInputs : public FileInputs {
   using Frames = std::map<std::string, Frame, std::less<>>;
 
   FrameInputs(Frames frames, std::optional<std::string> path, std::optional<std::string> models,
-              const std::function<void(const std::string&)>& notify)
+              const std::function<void(const Notice&)>& notify)
       : FileInputs(std::move(path), notify), frames_(std::move(frames)), models_(std::move(models)), notify_(notify) {}
 
   Panel panel(const Arguments& arguments, const PanelNeeds& needs) override;
@@ -29,7 +29,7 @@ class FrameInputs : public FileInputs {
  private:
   Frames frames_;
   std::optional<std::string> models_;
-  std::function<void(const std::string&)> notify_;
+  std::function<void(const Notice&)> notify_;
 };
 
 }  // namespace nonstat::python

@@ -1,6 +1,5 @@
 #include "arrays.hpp"
 
-// InputError is a std::invalid_argument, which nanobind raises as ValueError.
 NB_MODULE(_core, module) {             // NOLINT(performance-unnecessary-value-param): the macro declares the parameter.
   nanobind::set_leak_warnings(false);  // An interrupted run may outlive the interpreter.
   module.attr("version") = NONSTAT_VERSION;

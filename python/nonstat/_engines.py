@@ -8,12 +8,14 @@ from typing import Any
 import narwhals as nw
 
 from nonstat import _core
+from nonstat._call import Call
 from nonstat._columns import is_from
 from nonstat._result import NonstatWarning
-from nonstat._run import Call, messages_of, report, warnings_about
+from nonstat._warnings import Message, report, sort_messages, warnings_about
 
 ENGINE_COMMANDS = ("forecast", "backtest", "test")
 LOCAL_ONLY = ("from_", "save", "plot", "frame", "progress")
+MESSAGE_COLUMNS = ("notices", "error", "notice_codes")
 SAMPLED_ROWS = 100_000
 BATCH_ROWS = 2_000_000
 
@@ -43,14 +45,14 @@ class Job:
             if len(table):
                 break
         else:
-            report([], messages_of(outcome)[1], len(outcome))
+            report([], sort_messages(outcome.messages(), True)[1], len(outcome))
         frame = nw.from_native(table, eager_only=True).head(0)
         given = nw.from_native(sample, eager_only=True).schema
         counts_steps = given.get(self.keywords.get("time", "ds"), nw.Float64()).is_integer()
         # Another series may have a gap or a fraction where these have whole numbers.
         exact = ("unique_id", "ds", "cutoff") if counts_steps else ("unique_id",)
         loose = [name for name, kind in frame.schema.items() if kind.is_integer() and name not in exact]
-        texts = [nw.lit(None, nw.String).alias(name) for name in ("notices", "error") if self.full]
+        texts = [nw.lit(None, nw.String).alias(name) for name in MESSAGE_COLUMNS if self.full]
         return frame.with_columns(*(nw.col(name).cast(nw.Float64) for name in loose), *texts).to_native()
 
     def run(self, part: Any, schema: Any, threads: int, warn: Callable[[str, type[Warning]], None]) -> Any:
@@ -63,11 +65,9 @@ class Job:
         except ValueError as error:
             if len(ids) > 1:
                 raise
-            frame, messages = empty, [(str(ids[0]), str(error), True)]  # The failure of a lone series is raised.
-        failures = {series: text for series, text, failed in messages if failed}
-        notices = [f'series "{series}": {text}' if series else text for series, text, failed in messages if not failed]
-        for message, category in warnings_about(notices, failures, len(ids)):
-            warn(message, category)
+            frame, messages = empty, [(str(ids[0]), str(error), None)]  # The failure of a lone series is raised.
+        for text, _, category in warnings_about(*sort_messages(messages, True), len(ids)):
+            warn(text, category)
         if extra := set(frame.columns) - set(empty.columns):
             warn(f"Columns that the first series lack were left out: {', '.join(sorted(extra))}.", NonstatWarning)
         frame = _conformed(frame, empty) if len(frame) else empty
@@ -85,21 +85,19 @@ def _conformed(frame: Any, empty: Any) -> Any:
     return frame.with_columns(*columns).select(empty.columns)
 
 
-def _with_messages(frame: Any, ids: Any, messages: list[tuple[str, str, bool]]) -> Any:
-    """Fills `notices` and `error`, and adds a row for each series that failed."""
-    said: dict[tuple[str, bool], list[str]] = {}
-    for series, text, failed in messages:
-        said.setdefault((series, failed), []).append(text)
+def _with_messages(frame: Any, ids: Any, messages: list[Message]) -> Any:
+    """Fills the MESSAGE_COLUMNS, and adds a row for each series that failed."""
+    said: dict[tuple[str, str], list[str]] = {}
+    for series, text, code in messages:
+        said.setdefault((series, "error" if code is None else "notices"), []).append(text)
+        said.setdefault((series, "notice_codes"), []).extend([code] if code else [])
     names = [str(each).strip() for each in ids.to_list()]
-    texts = {
-        column: [" ".join(said.get((name, failed), ())) for name in names]
-        for column, failed in (("notices", False), ("error", True))
-    }
+    texts = {column: [" ".join(said.get((name, column), ())) for name in names] for column in MESSAGE_COLUMNS}
     by_series = ids.alias("unique_id").to_frame()
     by_series = by_series.with_columns(
         nw.new_series(column, cells, nw.String, backend=ids.implementation) for column, cells in texts.items()
     )
-    return by_series.join(frame.drop("notices", "error"), on="unique_id", how="left").select(frame.columns)
+    return by_series.join(frame.drop(*MESSAGE_COLUMNS), on="unique_id", how="left").select(frame.columns)
 
 
 def run_on_engine(command: str, data: Any, keywords: dict[str, Any]) -> Any:

@@ -28,15 +28,20 @@ class Result(Mapping[str, Any]):
 
     notices: list[str]
     """What was skipped, assumed or doubted."""
+    notice_codes: list[str]
+    """The kind of each of `notices`, for code to branch on."""
     failures: dict[str, str]
     """Why each series without a result has none."""
 
-    def __init__(self, outcome: _core.Outcome, style: Style, notices: list[str], failures: dict[str, str]) -> None:
+    def __init__(
+        self, outcome: _core.Outcome, style: Style, notices: list[str], codes: list[str], failures: dict[str, str]
+    ) -> None:
         self._outcome: _core.Outcome | None = outcome
         self._style = style
         self._made: dict[str, Any] = {}
         self._count = len(outcome)
         self.notices = notices
+        self.notice_codes = codes
         self.failures = failures
 
     def _once(self, name: str, make: Callable[[_core.Outcome], Any]) -> Any:
@@ -54,6 +59,11 @@ class Result(Mapping[str, Any]):
     def series(self) -> dict[str, dict[str, Any]]:
         """The fields of each series by its id, whether there are many or one."""
         return self._once("series", lambda outcome: outcome.fields(self._style.frame))
+
+    @property
+    def notice_data(self) -> list[dict[str, Any]]:
+        """Each of `notices` as a dict: code, sentence, series, time, line, column and values."""
+        return self._once("notices", _core.Outcome.notices)
 
     @property
     def _text(self) -> str:
@@ -102,5 +112,23 @@ class Result(Mapping[str, Any]):
         return f"<div>{plot}<pre>{html.escape(self._text)}</pre></div>"
 
     def __getstate__(self) -> dict[str, Any]:
-        made = {"table": self.table, "series": self.series, "text": self._once("text", _core.Outcome.text)}
+        made = self._made
+        if self._outcome is not None:
+            made = {"table": self.table, "series": self.series, "notices": self.notice_data}
+            made["text"] = self._once("text", _core.Outcome.text)
         return vars(self) | {"_outcome": None, "_made": made, "_style": replace(self._style, labels=None)}
+
+
+class Fitted(Result):
+    """A result that holds its models, which commands take as `from_`."""
+
+    _models: str = ""
+
+    def _model_file(self) -> str:
+        """Made at its first use, since that can take longer than the fit."""
+        if not self._models and self._outcome is not None:
+            self._models = self._outcome.models()
+        return self._models
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"_models": self._model_file()}

@@ -1,27 +1,31 @@
 """xarray fields: every point of the dimensions other than time is a series, or for `eof` a place."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import xarray as xr
 
+from nonstat._call import description
 from nonstat._result import Result
-from nonstat._run import description, run_here
+
+Runner = Callable[[str, Any, dict[str, Any]], Any]
+"""Runs a command on a frame or an array."""
 
 
-def run_on_xarray(command: str, data: Any, keywords: dict[str, Any]) -> Any:
+def run_on_xarray(command: str, data: Any, keywords: dict[str, Any], run_here: Runner) -> Any:
     if isinstance(data, xr.Dataset):
         names = [keywords.pop("value")] if "value" in keywords else list(data.data_vars)
         if len(names) != 1:
             raise ValueError(f"the Dataset has the variables {', '.join(names)}; choose one with value=")
         data = data[names[0]]
     if command == "krige":
-        return _krige(data, keywords)
+        return _krige(data, keywords, run_here)
     if command != "eof" and description(command).input != "series":
         return run_here(command, data.values, keywords)
     field = data.transpose(_time_dimension(data, keywords.pop("time", None)), ...)
-    return _eof(field, keywords) if command == "eof" else _each_point(command, field, keywords)
+    return _eof(field, keywords, run_here) if command == "eof" else _each_point(command, field, keywords, run_here)
 
 
 def _time_dimension(field: Any, given: str | None) -> Any:
@@ -31,7 +35,7 @@ def _time_dimension(field: Any, given: str | None) -> Any:
     return given or next(dated, field.dims[0])
 
 
-def _krige(field: Any, keywords: dict[str, Any]) -> Any:
+def _krige(field: Any, keywords: dict[str, Any], run_here: Runner) -> Any:
     """Fills the field's gaps, unless told where to estimate."""
     points = field.to_dataframe(name="value")[["value"]].reset_index()
     keywords = {"coords": list(field.dims), "value": "value"} | keywords
@@ -41,7 +45,7 @@ def _krige(field: Any, keywords: dict[str, Any]) -> Any:
     return result.set_index(list(field.dims)).to_xarray() if isinstance(result, pd.DataFrame) else result
 
 
-def _eof(field: Any, keywords: dict[str, Any]) -> Result:
+def _eof(field: Any, keywords: dict[str, Any], run_here: Runner) -> Result:
     """`weights` and `latitudes` may be DataArrays over some of the dimensions of space."""
     time, space = field.dims[0], field.isel({field.dims[0]: 0}, drop=True)
     for keyword, value in keywords.items():
@@ -59,7 +63,7 @@ def _eof(field: Any, keywords: dict[str, Any]) -> Result:
     return result
 
 
-def _each_point(command: str, field: Any, keywords: dict[str, Any]) -> Any:
+def _each_point(command: str, field: Any, keywords: dict[str, Any], run_here: Runner) -> Any:
     """Points are numbered from 0 in row-major order. Those without any value, such as land, are left out."""
     time, space = field.dims[0], field.dims[1:]
     values = field.values.reshape(len(field), -1).T

@@ -56,14 +56,16 @@ def test_numbers_equal_the_commands(command, line, keywords, as_frame):
 def test_fields_are_those_of_the_json(command):
     (expected,) = command("fit", AIR, "--order", "1,1,0", form="json")
     model = nonstat.fit(AIR, order=(1, 1, 0))
-    assert set(model) == set(expected) - {"unique_id", "notices"}
+    assert set(model) == set(expected) - {"unique_id", "notices", "notice_codes"}
     assert model.coefficients == expected["coefficients"]
     assert model["aicc"] == expected["aicc"]
 
 
 def test_the_functions_follow_the_descriptions():
     generator = runpy.run_path("tools/python_functions.py")
-    written = {file.name: file.read_text() for file in Path("python/nonstat/_commands").glob("*.py")}
+    package = Path("python/nonstat")
+    files = [*package.glob("_commands/*.py"), package / "_options.py"]
+    written = {str(file.relative_to(package)): file.read_text() for file in files}
     assert written == generator["sources"](), "run build/venv/bin/python tools/python_functions.py"
 
 
@@ -78,7 +80,7 @@ def test_the_examples_in_docstrings_run(name):
 
 
 def test_bad_input_raises_the_commands_message():
-    with pytest.raises(ValueError, match="--horizon"):
+    with pytest.raises(ValueError, match="^`horizon` has"):
         nonstat.forecast(AIR, horizon=-1)
     with pytest.raises(ValueError, match="row 3"):
         nonstat.forecast(pd.DataFrame({"ds": range(30), "y": [1, 2, np.inf] + [3] * 27}))

@@ -6,7 +6,6 @@
 #include "command/descriptions.hpp"
 #include "command/diagnosis.hpp"
 #include "command/fitting.hpp"
-#include "command/local_fields.hpp"
 #include "nonstat/numeric/error.hpp"
 #include "nonstat/series/deviations.hpp"
 #include "nonstat/series/differences.hpp"
@@ -24,9 +23,7 @@ void add_correlations(Record& evidence, const Analysis& analysis, const Calendar
   };
   const auto modelled = arima.components.front().view.transform.apply(arima.values);
   add("modelled", modelled, arima.first);
-  const auto* model = dynamic_cast<const ArimaModel*>(&arima.lead());
-  if (model != nullptr && model->order().differences() > 0) {
-    const ArimaOrder& order = model->order();
+  if (const ArimaOrder order = arima.lead().order(); arima.method == Method::arima.name && order.differences() > 0) {
     add("differenced", difference(difference(modelled, order.period, order.seasonal_d), 1, order.d),
         arima.first + order.start_up());
   }
@@ -74,8 +71,8 @@ Record report_evidence(const Analysis& analysis, const Series& series, const Ana
   const Forecaster& fitted = analysis.model.fitted;
   evidence.push_back({"coefficients", coefficient_table(fitted.lead().summary())});
   evidence.push_back({"candidates", candidate_table(analysis.before ? analysis.before->fitted : fitted)});
-  if (const auto* local = dynamic_cast<const LocalModel*>(&fitted.lead()))
-    evidence.push_back({"curves", curve_table(*local, calendar, 51)});
+  if (auto curves = fitted.lead().table("curves", 51))
+    evidence.push_back({"curves", table_of(std::move(*curves), calendar)});
   if (const auto& components = analysis.forecaster.components; components.size() > 1) {
     evidence.push_back(
         {"components",

@@ -91,8 +91,7 @@ std::string about_the_forecast(const Analysis& analysis) {
   double drifting = 0;
   for (const Component& component : forecaster.components) {
     members += component.members.size();
-    if (dynamic_cast<const LocalModel*>(component.members.front().model.get()) != nullptr)
-      drifting += component.weight();
+    if (component.members.front().model->parameters().family == Method::local.name) drifting += component.weight();
   }
   if (members == 1) return text + ".";
   text += fmt::format(". The forecast mixes {} models, so that its intervals allow for doubt about the choice of one.",
@@ -152,7 +151,7 @@ Document analysis_document(const Analysis& analysis, const Series& series) {
 
   for (const Notices* notices : {&analysis.diagnosis.notices, &analysis.forecaster.notices,
                                  &analysis.model.fitted.notices, &analysis.forecast.notices}) {
-    for (const std::string& notice : *notices) {
+    for (const Notice& notice : *notices) {
       if (std::ranges::count(document.notices, notice) == 0) document.notices.push_back(notice);
     }
   }

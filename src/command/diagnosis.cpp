@@ -58,13 +58,13 @@ std::pair<std::string, std::string> verdict_words(const UnitRootVerdict& result,
       return {"The series is stationary about a constant mean.", "Model it as it is, without differences."};
     case Persistence::trend_stationary:
       return {fmt::format("The series is stationary about a line of slope {:.4g} a step.", result.mean->slope),
-              "Remove the line (transform --detrend 1) or estimate it (trend); do not take differences."};
+              "Remove the line (transform `--detrend 1`) or estimate it (trend); do not take differences."};
     case Persistence::broken_trend:
       return {"The series is stationary about a broken trend. " + describe_break(*result.mean, calendar),
               "Model the break with a regressor, or use only the values after it; do not take differences."};
     case Persistence::unit_root:
       return {"The series has a unit root: the tests together do not reject it, and KPSS rejects stationarity.",
-              "Take a difference (transform --difference 1), and test again."};
+              "Take a difference (transform `--difference 1`), and test again."};
     case Persistence::undecided:
       break;
   }
@@ -177,6 +177,11 @@ Record test_fields(const UnitRootVerdict& result, const Calendar& calendar) {
   return fields;
 }
 
+void spell_advice(Record& fields, Spelling spell) {
+  const auto advice = std::ranges::find(fields, "advice", &Field::name);
+  if (advice != fields.end()) advice->value = spell(*advice->value.as<std::string>());
+}
+
 Record box_cox_fields(const BoxCoxEstimate& estimate) {
   return {{"lambda", estimate.lambda},
           {"std_error", estimate.std_error},
@@ -211,7 +216,11 @@ Record diagnosis_evidence(const Diagnosis& diagnosis, const Series& series) {
   const auto& verdict = diagnosis.unit_root;
   if (verdict && verdict->mean) adjusted.columns.push_back({"mean", verdict->mean->values});
   Record evidence{{"adjusted", std::move(adjusted)}};
-  if (verdict) evidence.push_back({"unit_root", test_fields(*verdict, series.calendar)});
+  if (verdict) {
+    Record tests = test_fields(*verdict, series.calendar);
+    spell_advice(tests, spell_as_flags);
+    evidence.push_back({"unit_root", std::move(tests)});
+  }
   if (diagnosis.stationarity)
     evidence.push_back({"stationarity", test_fields(*diagnosis.stationarity, series.calendar)});
   if (diagnosis.level_spread) {

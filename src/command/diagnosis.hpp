@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "nonstat/command/arguments.hpp"
+#include "nonstat/command/spelling.hpp"
 #include "nonstat/hypothesis/portmanteau.hpp"
 #include "nonstat/hypothesis/white_noise.hpp"
 #include "nonstat/io/document.hpp"
@@ -27,6 +28,9 @@ namespace nonstat {
 [[nodiscard]] Record test_fields(const UnitRootVerdict& result, const Calendar& calendar);
 
 /// lambda, std_error, lo_95, hi_95, rounded, and the tests `log` and `none`.
+/// Spells the options in the `advice` of a test's fields, if they have one.
+void spell_advice(Record& fields, Spelling spell);
+
 [[nodiscard]] Record box_cox_fields(const BoxCoxEstimate& estimate);
 
 /// lambda, log_likelihood: the profile over [-2, 2]. The values must be positive and vary.

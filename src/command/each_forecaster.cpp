@@ -27,7 +27,7 @@ class ModelSaver {
     if (keep_models_ || run.arguments.has("save")) entries_->resize(count);
     if (!run.arguments.has("save")) return;
     if (run.arguments.text("save") == run.arguments.text("output"))
-      throw UsageError("--save and --output name one file");
+      throw UsageError("`--save` and `--output` name one file");
     file_.emplace(*run.arguments.text("save"), run.inputs.paths());
   }
 
@@ -82,8 +82,7 @@ Panel new_rows(Run& run, const std::vector<Forecaster>& saved) {
   Arguments arguments = run.arguments;
   std::vector<std::string> names;
   for (const Regressor& regressor : saved.front().regressors) names.push_back(regressor.name);
-  if (!names.empty() && !arguments.has("regressors"))
-    arguments.set("regressors", fmt::format("{}", fmt::join(names, ",")));
+  if (!names.empty() && !arguments.has("regressors")) arguments.set_list("regressors", std::move(names));
   Panel given = run.inputs.panel(arguments, {.uneven_times = true, .rows_as_given = true});
   rows.notices = std::move(given.notices);
   for (Series& series : given.series) {
@@ -102,7 +101,7 @@ Panel new_rows(Run& run, const std::vector<Forecaster>& saved) {
 std::vector<Forecaster> read_forecasters(const Run& run) {
   if (const auto text = run.inputs.saved_models()) return parse_model_file(*text);
   const auto path = run.arguments.text("from");
-  if (!path) throw UsageError("give the saved model with --from MODEL.json");
+  if (!path) throw UsageError("give the saved model with `--from MODEL.json`");
   std::ifstream file(*path, std::ios::binary);
   if (!file) throw InputError(fmt::format("cannot read {}: {}", *path, std::strerror(errno)));
   std::ostringstream text;

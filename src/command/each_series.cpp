@@ -41,7 +41,22 @@ void drop_skipped_times(Table& table) {
   }
 }
 
-Document attempt(const Series& series, std::size_t index, const SeriesJob& job) {
+/// The exception in hand, which is not about the input.
+std::string describe_fault() {
+  try {
+    throw;
+  } catch (const std::bad_alloc&) {
+    return "out of memory; shorten this series or ask for less";
+  } catch (const std::exception& error) {
+    return fmt::format("an internal error ({}); please report it with this series", error.what());
+  } catch (...) {
+    return "an internal error; please report it with this series";
+  }
+}
+
+/// What goes wrong in one series stays with it, unless it is the only one or the whole run is at fault.
+Document attempt(const Panel& panel, std::size_t index, const SeriesJob& job) {
+  const Series& series = panel.series[index];
   Document document{.failure = series.problem};
   if (document.failure.empty()) {
     try {
@@ -51,8 +66,13 @@ Document attempt(const Series& series, std::size_t index, const SeriesJob& job) 
       }
     } catch (const UsageError&) {
       throw;
+    } catch (const Cancelled&) {
+      throw;
     } catch (const InputError& error) {
-      document.failure = locate(error, series);
+      document = {.failure = locate(error, series)};
+    } catch (...) {
+      if (panel.series.size() == 1) throw;
+      document = {.failure = describe_fault()};
     }
   }
   document.id = series.id;
@@ -67,7 +87,7 @@ void for_each_series(Run& run, const Panel& panel, const SeriesJob& job) {
   constexpr std::size_t window = 1024;
   std::vector<Document> ring(std::min(window, count));
   parallel_for_ordered(
-      count, window, run.execution, [&](std::size_t i) { ring[i % window] = attempt(panel.series[i], i, job); },
+      count, window, run.execution, [&](std::size_t i) { ring[i % window] = attempt(panel, i, job); },
       [&](std::size_t i) {
         Document document = std::move(ring[i % window]);
         if (count == 1 && !document.failure.empty()) throw InputError(document.failure);

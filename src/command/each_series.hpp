@@ -9,7 +9,8 @@ namespace nonstat {
 using SeriesJob = std::function<Document(const Series& series, std::size_t index)>;
 
 /// The one place that runs many series: spreads them over threads and emits their documents in order.
-/// A series that is refused becomes a document with a failure; if it is the only one, the InputError is passed on.
+/// A series whose job throws becomes a document with a failure; if it is the only one, the exception is passed on.
+/// A UsageError or Cancelled ends the whole run.
 void for_each_series(Run& run, const Panel& panel, const SeriesJob& job);
 
 /// The same for the series of the main input.

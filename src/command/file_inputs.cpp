@@ -6,7 +6,7 @@
 
 namespace nonstat {
 
-FileInputs::FileInputs(std::optional<std::string> path, std::function<void(const std::string&)> notify)
+FileInputs::FileInputs(std::optional<std::string> path, std::function<void(const Notice&)> notify)
     : path_(std::move(path)), notify_(std::move(notify)) {
   if (path_) paths_.push_back(*path_);
 }
@@ -39,7 +39,7 @@ Table FileInputs::table(const Arguments& arguments, std::string_view option) {
     } catch (const InputError& error) {
       throw InputError(fmt::format("--{} {}: {}", option, path, error.what()));
     }
-    for (auto& notice : notices) notice = fmt::format("{}: {}", path, notice);
+    for (auto& notice : notices) notice.sentence = fmt::format("{}: {}", path, notice.sentence);
   }
   for (const auto& notice : notices) notify_(notice);
   return table;

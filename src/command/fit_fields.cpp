@@ -3,7 +3,6 @@
 #include "command/descriptions.hpp"
 #include "command/diagnosis.hpp"
 #include "command/fitting.hpp"
-#include "command/local_fields.hpp"
 
 namespace nonstat {
 namespace {
@@ -64,18 +63,32 @@ Record forecaster_fields(const Forecaster& forecaster) {
     fields = summary_fields(forecaster.lead().summary());
     fields.push_back({"transform", transform.name()});
     fields.push_back({"lambda", transform.lambda.value_or(missing)});
-    const auto* local = dynamic_cast<const LocalModel*>(&forecaster.lead());
-    if (local != nullptr && local->inference().constancy) {
-      const auto [statistic, df, p_value] = *local->inference().constancy;
-      fields.push_back({"constancy", Record{{"statistic", statistic}, {"df", df}, {"p_value", p_value}}});
-      fields.push_back({"curves", curve_table(*local, forecaster.calendar, 11)});
+    ModelDetails details = forecaster.lead().details();
+    for (const auto& [name, numbers] : details.groups) {
+      Record group;
+      for (const auto& [key, number] : numbers)
+        group.push_back({key, std::visit([](auto x) { return Value(x); }, number)});
+      fields.push_back({name, std::move(group)});
     }
+    for (auto& [name, table] : details.tables)
+      fields.push_back({name, table_of(std::move(table), forecaster.calendar)});
   }
   fields.push_back({"method", forecaster.method});
   fields.push_back({"periods", forecaster.periods});
   if (!forecaster.reasons.empty())
     fields.push_back({"reasons", List(forecaster.reasons.begin(), forecaster.reasons.end())});
   return fields;
+}
+
+Table table_of(ModelTable table, const Calendar& calendar) {
+  Table shown;
+  for (auto& [name, cells] : table.columns) {
+    if (auto* numbers = std::get_if<std::vector<double>>(&cells)) shown.columns.push_back({name, std::move(*numbers)});
+    if (auto* texts = std::get_if<std::vector<std::string>>(&cells)) shown.columns.push_back({name, std::move(*texts)});
+    if (auto* slots = std::get_if<ModelTable::Slots>(&cells))
+      shown.columns.push_back({name, Times{calendar, std::move(*slots)}});
+  }
+  return shown;
 }
 
 Table candidate_table(const Forecaster& forecaster) {

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,47 +9,81 @@
 namespace nonstat {
 namespace {
 
-std::vector<int> triple(const Arguments& arguments, std::string_view name) {
-  if (!arguments.has(name)) return {0, 0, 0};
-  auto orders = arguments.integers(name, 0, most_arima_terms);
-  if (orders.size() != 3) {
-    throw UsageError(fmt::format("--{} has \"{}\"; give three numbers, such as 0,1,1", name, *arguments.text(name)));
-  }
-  return orders;
-}
+const Choices<Estimator> arima_estimators{
+    {"likelihood", Estimator::likelihood}, {"css", Estimator::conditional}, {"yule-walker", Estimator::yule_walker}};
 
 std::optional<TransformChoice> transform_choice(const Arguments& arguments) {
   const auto text = arguments.text("lambda");
   if (!text) return std::nullopt;
   if (*text == "auto" || *text == "none") return TransformChoice{.automatic = *text == "auto"};
-  const double lambda = *arguments.number("lambda");
-  if (std::abs(lambda) > 5)
-    throw UsageError(fmt::format("--lambda is {}; give auto, none or a power from -5 to 5", lambda));
-  return TransformChoice{.automatic = false, .lambda = lambda};
+  return TransformChoice{.automatic = false, .lambda = arguments.number("lambda")};
 }
 
-/// The method named, or the first that takes all the options given.
+/// A method, and the options that not every method has.
+struct MethodOptions {
+  std::string_view name;
+  std::vector<std::string_view> options;
+
+  [[nodiscard]] bool accepts(std::string_view option) const { return std::ranges::count(options, option) > 0; }
+};
+
+const std::vector<MethodOptions>& methods() {
+  static const auto all = [] {
+    std::vector<MethodOptions> list{{Method::combined.name, {"outliers"}}};
+    for (const ModelFamily& family : model_families()) {
+      list.push_back({family.name, family.options});
+      if (!family.estimators.empty()) list.back().options.emplace_back("estimator");
+    }
+    return list;
+  }();
+  return all;
+}
+
+/// The method named, or else the first that accepts all the options given.
 Method method_of(const Arguments& arguments, Method usual) {
-  using enum Method;
-  const std::vector<std::string_view> names{"combined", "arima", "arfima", "local"};
-  const std::vector<std::pair<const char*, std::vector<Method>>> takers{{"vary", {local}},
-                                                                        {"extend", {local}},
-                                                                        {"exhaustive", {arima}},
-                                                                        {"candidates", {arima}},
-                                                                        {"estimator", {arima, arfima}},
-                                                                        {"order", {arima, arfima, local}},
-                                                                        {"constant", {arima, arfima, local}},
-                                                                        {"outliers", {combined}}};
-  std::optional<Method> method;
-  if (arguments.has("method")) method = static_cast<Method>(arguments.position("method", names));
-  for (const auto& [option, methods] : takers) {
-    if (!arguments.has(option)) continue;
-    if (!method) method = methods.front();
-    if (std::ranges::count(methods, *method) > 0) continue;
-    throw UsageError(fmt::format("--{} does not go with the method {}; use --method {}", option,
-                                 names[static_cast<int>(*method)], names[static_cast<int>(methods.front())]));
+  std::vector<std::string_view> given;
+  for (const MethodOptions& method : methods())
+    std::ranges::copy_if(method.options, std::back_inserter(given), [&](auto option) { return arguments.has(option); });
+  if (given.empty() && !arguments.has("method")) return usual;
+  const auto first_with = [&](std::string_view option) {
+    return std::ranges::find_if(methods(), [&](const MethodOptions& method) { return method.accepts(option); });
+  };
+  const auto refused_by = [&](const MethodOptions& method) {
+    return std::ranges::find_if_not(given, [&](std::string_view option) { return method.accepts(option); });
+  };
+  auto method =
+      arguments.has("method")
+          ? std::ranges::find(methods(), *arguments.text("method"), &MethodOptions::name)
+          : std::ranges::find_if(methods(), [&](const auto& each) { return refused_by(each) == given.end(); });
+  if (method == methods().end()) method = first_with(given.back());
+  if (const auto option = refused_by(*method); option != given.end()) {
+    throw UsageError(fmt::format("`--{}` does not go with the method {}; use `--method {}`", *option, method->name,
+                                 first_with(*option)->name));
   }
-  return method.value_or(usual);
+  return {method->name};
+}
+
+Option method_option() {
+  std::vector<std::string> names{std::string(Method::combined.name)};
+  std::string about = "combined (a mixture of many models)";
+  for (const ModelFamily& family : model_families()) {
+    names.emplace_back(family.name);
+    about += fmt::format(", {}", family.name) + (family.about.empty() ? "" : fmt::format(" ({})", family.about));
+  }
+  return Option::choice("method", std::move(names), about).shown_as("NAME");
+}
+
+Option estimator_option() {
+  std::vector<std::string> words;
+  std::string about = "Default: likelihood, which is exact";
+  for (const ModelFamily& family : model_families()) {
+    const auto known = std::ssize(words);
+    std::ranges::copy_if(family.estimators, std::back_inserter(words),
+                         [&](const std::string& word) { return std::ranges::count(words, word) == 0; });
+    if (std::ssize(words) > known)
+      about += fmt::format(". For {}: {}", family.name, fmt::join(family.estimators, ", "));
+  }
+  return Option::choice("estimator", std::move(words), about).shown_as("NAME");
 }
 
 /// Reads "d:1", "ar" for a line, or "sigma:spline6".
@@ -72,64 +106,70 @@ std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists) {
 
 std::vector<Option> model_option_list() {
   return {
-      {"method", "NAME",
-       "combined (a mixture of many models), arima, arfima (long memory) or local (drifting parameters)"},
-      {"order", "p,d,q", "Fix the model, and turn every automatic choice off"},
-      {"seasonal", "P,D,Q", "The seasonal orders that go with --order"},
-      {"constant", "yes|no", "An intercept, or a drift after differences"},
-      {"lambda", "auto|none|X", "The Box-Cox power; 0 takes logarithms"},
-      {"estimator", "NAME", "likelihood (exact); for ARIMA with --order also css or yule-walker; for ARFIMA whittle"},
-      {"vary", "d:1,sigma:1", "The local model's curves: each one's degree, or splineN. Default: chosen"},
-      {"extend", "", "Forecast along the local model's curves, in place of holding their last values"},
-      {"exhaustive", "", "Search all orders, not stepwise"},
-      {"outliers", "yes|no", "Whether the combined method mends outliers and level shifts. Default: yes"}};
+      method_option(),
+      Option::integer("order", 0, most_arima_terms, "Fix the model, and turn every automatic choice off")
+          .list(3)
+          .shown_as("p,d,q"),
+      Option::integer("seasonal", 0, most_arima_terms, "The seasonal orders that go with `--order`")
+          .list(3)
+          .shown_as("P,D,Q"),
+      Option::boolean("constant", "An intercept, or a drift after differences"),
+      Option::number("lambda", -5, 5, "The Box-Cox power; 0 takes logarithms").or_words({"auto", "none"}),
+      estimator_option(),
+      Option::of(OptionKind::pair, "vary", "The local model's curves: each one's degree, or splineN. Default: chosen")
+          .list()
+          .shown_as("d:1,sigma:1"),
+      Option::flag("extend", "Forecast along the local model's curves, in place of holding their last values"),
+      Option::flag("exhaustive", "Search all orders, not stepwise"),
+      Option::boolean("outliers", "Whether the combined method mends outliers and level shifts").by_default("yes")};
 }
 
 FitOptions fit_options(const Arguments& arguments, Method usual) {
-  const auto yes_or_no = [&](const char* name) { return arguments.choice<bool>(name, {{"yes", true}, {"no", false}}); };
   FitOptions options{.method = method_of(arguments, usual),
                      .transform = transform_choice(arguments),
-                     .constant = yes_or_no("constant"),
+                     .constant = arguments.boolean("constant"),
                      .exhaustive = arguments.has("exhaustive"),
                      .extend = arguments.has("extend"),
-                     .mend_outliers = yes_or_no("outliers").value_or(true)};
-  if (options.method == Method::arfima) {
-    options.whittle = arguments.choice<bool>("estimator", {{"likelihood", false}, {"whittle", true}});
-  } else if (arguments.has("estimator")) {
-    options.estimator = static_cast<Estimator>(arguments.position("estimator", {"likelihood", "css", "yule-walker"}));
+                     .mend_outliers = arguments.boolean("outliers").value_or(true)};
+  if (arguments.has("estimator")) {
+    const auto& words = model_family(options.method.name).estimators;
+    options.whittle = words[arguments.position("estimator", words)] == "whittle";
+    if (!*options.whittle) options.estimator = *arguments.choice("estimator", arima_estimators);
   }
   if (arguments.has("vary"))
     std::ranges::transform(arguments.texts("vary"), std::back_inserter(options.vary.emplace()), variation_of);
   if (arguments.has("period")) options.periods = arguments.periods();
-  if (arguments.has("seasonal") && !arguments.has("order")) throw UsageError("--seasonal needs --order too");
+  if (arguments.has("seasonal") && !arguments.has("order")) throw UsageError("`--seasonal` needs `--order` too");
   if (arguments.has("order")) {
-    const auto plain = triple(arguments, "order");
-    const auto seasonal = triple(arguments, "seasonal");
+    const auto plain = arguments.integers("order");
+    const auto seasonal = arguments.has("seasonal") ? arguments.integers("seasonal") : std::vector{0, 0, 0};
     options.order = ArimaOrder{plain[0], plain[1], plain[2], seasonal[0], seasonal[1], seasonal[2]};
   }
   return options;
 }
 
 std::vector<Option> forecast_option_list() {
-  return {{"horizon", "N", "Steps ahead. Default: as far as the regressors go, or two seasons, or 10"},
-          {"level", "80,95", "The intervals, in percent"},
-          {"floor", "X|none", "Nothing is forecast below this. Default: 0 if the series was never negative"}};
+  return {Option::integer("horizon", 1, longest_horizon,
+                          "Steps ahead. Default: as far as the regressors go, or two seasons, or 10"),
+          Option::number("level", "The intervals, in percent").list().by_default("80,95"),
+          Option::number("floor", "Nothing is forecast below this. Default: 0 if the series was never negative")
+              .or_words({"none"})};
 }
 
 ForecastOptions forecast_options(const Arguments& arguments) {
-  ForecastOptions options{.horizon = arguments.integer("horizon", 1, longest_horizon),
-                          .paths = arguments.integer("paths", 1, 100'000).value_or(0),
+  ForecastOptions options{.horizon = arguments.integer("horizon"),
+                          .paths = arguments.integer("paths").value_or(0),
                           .bootstrap = arguments.has("bootstrap"),
                           .total = arguments.has("total"),
                           .random = Random(arguments.seed())};
-  if (arguments.has("level")) options.levels.clear();
+  options.levels.clear();
   for (const double level : arguments.numbers("level")) {
     if (std::ranges::count(options.levels, level) == 0) options.levels.push_back(level);
   }
   options.floor =
       arguments.text("floor") == "none" ? -std::numeric_limits<double>::infinity() : arguments.number("floor");
   if (options.bootstrap && options.paths == 0 && !options.total)
-    throw UsageError("--bootstrap needs --paths or --total");
+    throw UsageError("`--bootstrap` needs `--paths` or `--total`");
   return options;
 }
 

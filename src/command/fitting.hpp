@@ -20,6 +20,8 @@ namespace nonstat {
 [[nodiscard]] Record summary_fields(const FitSummary& fit);
 /// method, transform, lambda and periods, and the summary of one model or the `members` and `outliers` of a mixture.
 [[nodiscard]] Record forecaster_fields(const Forecaster& forecaster);
+/// A family's table, with its slots as times.
+[[nodiscard]] Table table_of(ModelTable table, const Calendar& calendar);
 /// model, aicc, remark
 [[nodiscard]] Table candidate_table(const Forecaster& forecaster);
 /// `white`, and the tests `white_noise`, `ljung_box` and `windowed_ljung_box` as far as they were made.

@@ -34,13 +34,20 @@ std::vector<double> seasons_of(const Arguments& arguments, const Series& series,
 }  // namespace
 
 std::vector<Option> record_option_list() {
-  return {{"harmonics", "P[,P]",
-           "Periods of sinusoids, in years for dates, else in the unit of the times. Default: the season's"},
-          {"steps", "T[,T]", "Times from which the level is offset"},
-          {"sigma", "COLUMN", "The standard deviation of each value's noise"},
-          {"epochs", "T[,T]|none",
-           "Times at which the level of the white noise changes. Default: found, if no model is named"},
-          {"drift", "none|0|1|2", "The degree of the polynomial in time. Default: 1"}};
+  return {
+      Option::number("harmonics",
+                     "Periods of sinusoids, in years for dates, else in the unit of the times. Default: the season's")
+          .list()
+          .shown_as("P[,P]"),
+      Option::of(OptionKind::time, "steps", "Times from which the level is offset").list(),
+      Option::column("sigma", "The standard deviation of each value's noise"),
+      Option::of(OptionKind::time, "epochs",
+                 "Times at which the level of the white noise changes. Default: found, if no model is named")
+          .list()
+          .or_words({"none"}),
+      Option::integer("drift", 0, 2, "The degree of the polynomial in time. Default: 1")
+          .or_words({"none"})
+          .shown_as("none|0|1|2")};
 }
 
 PanelNeeds record_needs(const Arguments& arguments) {
@@ -56,7 +63,7 @@ std::vector<double> times_of(const Series& series) {
 }
 
 RecordOptions record_options(const Arguments& arguments, const Series& series, std::span<const double> times) {
-  RecordOptions options{.degree = arguments.choice<int>("drift", {{"none", -1}, {"0", 0}, {"1", 1}, {"2", 2}}),
+  RecordOptions options{.degree = arguments.text("drift") == "none" ? -1 : arguments.integer("drift"),
                         .harmonics = arguments.numbers("harmonics"),
                         .seasons = seasons_of(arguments, series, times),
                         .steps = times_given(arguments, "steps", series.calendar),

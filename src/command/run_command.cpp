@@ -6,28 +6,47 @@
 #include "nonstat/report/plot.hpp"
 
 namespace nonstat {
+namespace {
 
-void run_command(const Command& command, Run& run) {
-  const auto path = run.arguments.text("plot");
-  if (!path) return command.run(run);
-  if (!path->ends_with(".svg"))
-    throw UsageError(fmt::format("--plot has \"{}\"; plots are SVG, so end the name in .svg", *path));
+void run_and_plot(const Command& command, Run& run, const std::string& path) {
+  if (!path.ends_with(".svg"))
+    throw UsageError(fmt::format("`--plot` has \"{}\"; plots are SVG, so end the name in .svg", path));
 
-  OutputFile file(*path, run.inputs.paths());
+  OutputFile file(path, run.inputs.paths());
   std::vector<Document> shown;
   std::size_t results = 0;
-  Run watched = run;
-  watched.wants_evidence = true;
-  watched.emit = [&](Document&& document) {
+  run.wants_evidence = true;
+  run.emit = [&, emit = std::move(run.emit)](Document&& document) {
     if (document.failure.empty() && ++results <= most_plotted_series) shown.push_back(document);
-    run.emit(std::move(document));
+    emit(std::move(document));
   };
-  command.run(watched);
+  command.run(run);
   if (shown.empty()) return;
-  if (results > shown.size())
-    run.notify(fmt::format("The plot shows the first {} of {} series.", shown.size(), results));
+  if (results > shown.size()) {
+    run.notify({"plot_shortened",
+                fmt::format("The plot shows the first {} of {} series.", shown.size(), results),
+                {{"shown", shown.size()}, {"series", results}}});
+  }
   file.write(plot_svg(command.name, shown));
   file.commit();
+}
+
+}  // namespace
+
+void spell_options(Document& document, Spelling spell) {
+  for (Notice& notice : document.notices) notice.sentence = spell(notice.sentence);
+  if (!document.failure.empty()) document.failure = spell(document.failure);
+}
+
+void run_command(const Command& command, Run& run) {
+  Run checked = run;
+  check_arguments(command, checked.arguments);
+  checked.emit = [&](Document&& document) {
+    spell_options(document, run.spell);
+    run.emit(std::move(document));
+  };
+  const auto plot = checked.arguments.text("plot");
+  plot ? run_and_plot(command, checked, *plot) : command.run(checked);
 }
 
 }  // namespace nonstat

@@ -41,7 +41,10 @@ void settle_dates(std::vector<std::string>& texts, Run& run) {
   Notices assumptions;
   const TimeColumn times = read_times(frame, std::vector<std::size_t>{0},
                                       {.date_order = panel_options(run.arguments).date_order}, assumptions);
-  for (const std::string& assumption : assumptions) run.notify("In reading --at: " + assumption + ".");
+  for (Notice& assumption : assumptions) {
+    assumption.sentence = "In reading `--at`: " + assumption.sentence + ".";
+    run.notify(assumption);
+  }
   for (std::size_t row = 0; row < texts.size(); ++row) {
     if (!times.dated || times[row] <= TimeColumn::unreadable)
       throw InputError(fmt::format("--at has {}, which is not a date; write it like 2020-01-31", quote(texts[row])));

@@ -110,15 +110,16 @@ Design build(std::span<const double> times, std::span<const double> values, cons
     builder.add(fmt::format("step{}", k + 1), 1,
                 [&](std::size_t i) { return times[i] >= options.steps[k] - 1e-6 * step ? 1.0 : 0.0; });
   }
-  for (const auto& [name, column] : options.regressors) {
+  for (const Regressor& regressor : options.regressors) {
+    const std::string& name = regressor.name;
     double unit = 0;
     for (std::size_t i = 0; i < times.size(); ++i) {
-      if (i >= column.size() || !std::isfinite(column[i])) {
+      if (!std::isfinite(regressor.at(i))) {
         throw InputError(fmt::format("the regressor {} has no value; fill it in or leave the regressor out", name), i);
       }
-      unit = std::max(unit, std::abs(column[i]));
+      unit = std::max(unit, std::abs(regressor.at(i)));
     }
-    builder.add(name, unit, [&, &column = column](std::size_t i) { return unit > 0 ? column[i] / unit : 0; });
+    builder.add(name, unit, [&](std::size_t i) { return unit > 0 ? regressor.at(i) / unit : 0; });
   }
   return builder.finish(std::move(harmonics));
 }

@@ -201,7 +201,9 @@ Kriged krige(const Matrix& points, std::span<const double> values, const Matrix&
   result.neighbours = std::min<std::size_t>(n, options.neighbours.value_or(n <= most_global ? n : 64));
   if (!options.neighbours && n > most_global) {
     result.notices.push_back(
-        fmt::format("{} points are too many for a dense solve, so each estimate uses its 64 nearest neighbours.", n));
+        {"local_kriging",
+         fmt::format("{} points are too many for a dense solve, so each estimate uses its 64 nearest neighbours.", n),
+         {{"points", n}, {"neighbours", result.neighbours}}});
   }
   const Places& places = options.leave_one_out ? survey.places : survey.targets;
   Matrix estimates(places.size(), 1);

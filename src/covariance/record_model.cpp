@@ -247,7 +247,7 @@ RecordFit RecordModel::report(const Solver* solver, const Drift* drift) const {
     fit.covariance = {{{.sill = 0}}};
     fit.solver = "least squares";
     fit.log_likelihood = missing;
-    fit.notices.emplace_back("The drift fits every value exactly, so the errors are zero.");
+    fit.notices.push_back({"exact_fit", "The drift fits every value exactly, so the errors are zero."});
     return fit;
   }
   const double square = data.unit * data.unit;
@@ -267,10 +267,14 @@ RecordFit RecordModel::report(const Solver* solver, const Drift* drift) const {
   fit.parameters = best_.parameters;
   fit.converged = best_.converged;
   if (solver == &window_solver) {
-    fit.notices.emplace_back("The record is too long for a dense solve, so it was solved in overlapping windows.");
+    fit.notices.push_back({"approximate_solver",
+                           "The record is too long for a dense solve, so it was solved in overlapping windows.",
+                           {{"solver", fit.solver}}});
   } else if (solver == &markov_solver && fit.covariance.has(Family::power_law)) {
-    fit.notices.emplace_back(
-        "The record is too long for a dense solve, so the power law is a sum of exponentials, good to about 0.1%.");
+    fit.notices.push_back(
+        {"approximate_solver",
+         "The record is too long for a dense solve, so the power law is a sum of exponentials, good to about 0.1%.",
+         {{"solver", fit.solver}}});
   }
   return fit;
 }

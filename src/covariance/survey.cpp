@@ -117,7 +117,9 @@ Survey prepare_survey(const Matrix& points, std::span<const double> values, cons
   }
   if (sorted.empty()) throw InputError("no point has a value; check the value column");
   if (sorted.size() < values.size())
-    notices.push_back(fmt::format("{} points without a value were skipped.", values.size() - sorted.size()));
+    notices.push_back({"points_skipped",
+                       fmt::format("{} points without a value were skipped.", values.size() - sorted.size()),
+                       {{"count", values.size() - sorted.size()}}});
   std::ranges::sort(sorted);
 
   Survey survey{.place_of = std::vector(values.size(), SIZE_MAX)};
@@ -136,8 +138,10 @@ Survey prepare_survey(const Matrix& points, std::span<const double> values, cons
     survey.place_of[row] = firsts.size() - 1;
   }
   if (!repeat.empty())
-    notices.push_back(fmt::format("{} (duplicates in all: {}); the values at each place were averaged.", repeat,
-                                  sorted.size() - firsts.size()));
+    notices.push_back({"points_averaged",
+                       fmt::format("{} (duplicates in all: {}); the values at each place were averaged.", repeat,
+                                   sorted.size() - firsts.size()),
+                       {{"count", sorted.size() - firsts.size()}}});
 
   std::vector<std::string> names;
   const Matrix distinct = rows_of(all, firsts), wanted = positions(targets, options.geographic, "target");
@@ -180,7 +184,8 @@ Estimate fit_survey(const Survey& survey, const KrigeOptions& options, Notices& 
   const auto sample = spread_sample(n, n <= most_exact ? n : 300);
   std::vector<std::pair<Matrix, Matrix>> parts{{rows_of(points, sample), rows_of(x, sample)}};
   if (n > most_exact)
-    notices.emplace_back("The covariance was estimated from a sample of the points and from clusters of them.");
+    notices.push_back({"covariance_from_sample",
+                       "The covariance was estimated from a sample of the points and from clusters of them."});
   for (const std::size_t centre : spread_sample(n, n <= most_exact ? 0 : std::min<std::size_t>(n / 64, 24))) {
     const auto cluster = tree.nearest(points, centre, 64);
     const Matrix near = rows_of(points, cluster);

@@ -80,7 +80,8 @@ class Json {
     if (!document.id.empty()) add("unique_id", document.id);
     if (!document.failure.empty()) add("error", document.failure);
     for (const auto& [name, value] : document.fields) add(name, value);
-    if (!find(document.fields, "notices")) add("notices", document.notices);
+    add("notices", sentences_of(document.notices));
+    add("notice_codes", codes_of(document.notices));
     out_ += '}';
   }
 

@@ -167,7 +167,8 @@ std::vector<Forecaster> decode_entries(const Json& file) {
 
 [[noreturn]] void refuse_as_damaged(std::string_view reason) {
   if (reason.starts_with("[json.")) reason.remove_prefix(reason.find("] ") + 2);
-  throw InputError(fmt::format("the model file is damaged: {}; save it again with fit --save", reason.substr(0, 200)));
+  throw InputError(
+      fmt::format("the model file is damaged: {}; save it again with fit `--save`", reason.substr(0, 200)));
 }
 
 }  // namespace
@@ -178,8 +179,12 @@ std::string model_entry(Forecaster forecaster) {
       {"unique_id", forecaster.id},    {"method", forecaster.method},   {"calendar", forecaster.calendar.encode()},
       {"periods", forecaster.periods}, {"first", forecaster.first},     {"values", forecaster.values},
       {"regressors", Json::array()},   {"largest", forecaster.largest}, {"never_negative", forecaster.never_negative}};
-  for (const auto& [name, values] : forecaster.regressors)
-    json["regressors"].push_back({{"name", name}, {"values", values}});
+  for (const Regressor& regressor : forecaster.regressors) {
+    // A calendar term is saved as its values so far.
+    std::vector<double> values(regressor.term ? forecaster.values.size() : regressor.values.size());
+    for (std::size_t t = 0; t < values.size(); ++t) values[t] = regressor.at(t, forecaster.first);
+    json["regressors"].push_back({{"name", regressor.name}, {"values", values}});
+  }
   if (const Schedule& schedule = forecaster.schedule; !schedule.always_open())
     json["schedule"] = {{"cycle", schedule.cycle}, {"open", schedule.open}};
   for (const Component& component : forecaster.components) json["components"].push_back(encode(component));
@@ -199,7 +204,7 @@ std::vector<Forecaster> parse_model_file(std::string_view text) {
     refuse_as_damaged(error.what());
   }
   if (!file.is_object() || !file.contains("format") || file["format"] != format_name) {
-    throw InputError("this is not a nonstat model file; make one with fit --save or forecast --save");
+    throw InputError("this is not a nonstat model file; make one with fit `--save` or forecast `--save`");
   }
   if (!file["version"].is_number_unsigned() || file["version"] < 1) refuse_as_damaged("it has no version");
   if (file["version"] > model_file_version) {

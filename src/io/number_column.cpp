@@ -155,7 +155,7 @@ void NumberColumn::accept(Notices& assumptions) const {
                     frame_->title(column_), quote(ambiguous_)));
   }
   for (const auto& assumption : assumptions_) {
-    const auto same_kind = [&](const auto& said) { return said.starts_with(assumption.substr(0, 6)); };
+    const auto same_kind = [&](const auto& said) { return said.sentence.starts_with(assumption.sentence.substr(0, 6)); };
     if (std::ranges::none_of(assumptions, same_kind)) assumptions.push_back(assumption);
   }
 }

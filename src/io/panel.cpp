@@ -90,6 +90,7 @@ class Assembler {
     const Groups groups(frame_, roles_.id);
     Panel panel;
     panel.has_ids = !roles_.id.empty();
+    for (const std::size_t column : roles_.id) panel.key_names.push_back(name_of(frame_, column));
     panel.series.resize(groups.size() * roles_.values.size());
     std::size_t longest = 0;
     for (std::size_t group = 0; group < groups.size(); ++group) {
@@ -114,6 +115,10 @@ class Assembler {
     const auto series = std::span(panel.series).subspan(group * roles_.values.size(), roles_.values.size());
     for (std::size_t k = 0; k < series.size(); ++k) series[k].id = id_of(groups.id(group), roles_.values[k].column());
     groups.rows(group, placement_.rows);
+    std::vector<std::string> keys;
+    keys.reserve(roles_.id.size());
+    for (const std::size_t column : roles_.id)
+      keys.push_back(roles_.id.size() == 1 ? groups.id(group) : frame_.text(placement_.rows[0], column));
     const std::string problem = attempt([&] {
       if (series[0].id.empty()) {
         throw InputError(fmt::format("{}, column {}: the id is empty", frame_.place(placement_.rows[0]),
@@ -129,6 +134,7 @@ class Assembler {
     for (std::size_t k = 0; k < series.size(); ++k) {
       series[k].problem = problem.empty() ? attempt([&] { fill(series[k], roles_.values[k], placement_); }) : problem;
       if (!series[k].problem.empty()) series[k] = {.id = series[k].id, .problem = series[k].problem};
+      series[k].keys = keys;
     }
   }
 
@@ -240,7 +246,7 @@ class Assembler {
 /// All that was skipped or assumed, as one notice.
 void summarise(const Notices& assumptions, Notices& notices) {
   std::string line;
-  for (const auto& assumption : assumptions) line += (line.empty() ? "In reading: " : "; ") + assumption;
+  for (const auto& assumption : assumptions) line += (line.empty() ? "In reading: " : "; ") + assumption.sentence;
   if (!line.empty()) notices.push_back(line + ".");
 }
 
@@ -291,7 +297,7 @@ Table make_table(const Frame& frame, const PanelOptions& options, Notices& notic
       if (std::isinf(cells[row])) throw InputError(column.refusal(row));
     }
     const auto stand_in = keeps_stand_ins(options) ? std::nullopt : remove_stand_ins(cells);
-    if (stand_in && std::ranges::count(assumptions, stand_in_remark(*stand_in)) == 0)
+    if (stand_in && std::ranges::count(assumptions, stand_in_remark(*stand_in), &Notice::sentence) == 0)
       assumptions.push_back(stand_in_remark(*stand_in));
     table.columns.push_back({name_of(frame, j), std::move(cells)});
   }

@@ -6,8 +6,6 @@
 #include <cmath>
 #include <limits>
 
-#include "nonstat/model/arima.hpp"
-#include "nonstat/model/local.hpp"
 #include "nonstat/numeric/error.hpp"
 
 namespace nonstat {
@@ -41,12 +39,6 @@ std::vector<int> ModelParameters::integers(const std::string& name, std::size_t 
     whole.push_back(static_cast<int>(x));
   }
   return whole;
-}
-
-ModelPointer restore_model(FitSummary summary, const ModelParameters& parameters) {
-  if (parameters.family == "arima") return std::make_shared<ArimaModel>(std::move(summary), parameters);
-  if (parameters.family == "local") return std::make_shared<LocalModel>(std::move(summary), parameters);
-  throw InputError(fmt::format("there is no model family called \"{}\"", parameters.family));
 }
 
 }  // namespace nonstat

@@ -14,16 +14,16 @@ void copy_regressor(const History& history, const std::string& name, std::span<d
   const auto found = std::ranges::find(history.regressors, name, &Regressor::name);
   if (found == history.regressors.end()) {
     throw InputError(
-        fmt::format("the model needs the regressor {}; add that column and name it in --regressors", name));
+        fmt::format("the model needs the regressor {}; add that column and name it in `--regressors`", name));
   }
   for (std::size_t t = 0; t < column.size(); ++t) {
-    column[t] = t < found->values.size() ? found->values[t] : missing;
+    column[t] = found->at(t, history.first);
     if (t < history.values.size() || !std::isnan(column[t])) continue;
     const std::size_t known = t - history.values.size();
     throw InputError(
         fmt::format("the regressor {} has no value for step {} of the forecast; give it in a row whose own value is "
                     "empty{}",
-                    name, known + 1, known > 0 ? fmt::format(", or use --horizon {}", known) : ""),
+                    name, known + 1, known > 0 ? fmt::format(", or use `--horizon {}`", known) : ""),
         t);
   }
 }

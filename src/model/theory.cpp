@@ -28,7 +28,7 @@ void require_stationary(const Arma& arma) {
   if (arma.stationary()) return;
   throw InputError(
       "the autoregressive part is not stationary; make its coefficients smaller, and ask for a unit root "
-      "as a difference, such as --order 0,1,0");
+      "as a difference, such as `--order 0,1,0`");
 }
 
 std::vector<FactorRoot> factor_roots(const Arma& arma) {

@@ -37,7 +37,7 @@ class Author {
 
   [[nodiscard]] Section summary() const {
     Bullets points = bullets(evidence_["summary"]);
-    points.insert(points.end(), analysis_.notices.begin(), analysis_.notices.end());
+    for (const Notice& notice : analysis_.notices) points.push_back(notice.sentence);
     Chart fan = fan_chart("Forecast", evidence_["series"], fields_["forecast"]);
     mark_outliers(fan, fields_["forecaster"]["outliers"]);
     return {"findings",

@@ -22,7 +22,7 @@ void require_domain(std::span<const double> series, bool zero_allowed) {
   const auto bad = std::ranges::find_if(series, [&](double y) { return y < 0 || (y == 0 && !zero_allowed); });
   if (bad == series.end()) return;
   throw InputError(fmt::format("the value is {}, but a logarithm or Box-Cox transform needs values {}; use "
-                               "--lambda none, or add a constant to the series",
+                               "`--lambda none`, or add a constant to the series",
                                *bad, zero_allowed ? "of at least 0" : "above 0"),
                    bad - series.begin());
 }

@@ -18,11 +18,10 @@ bool settles(const Diagnosis& diagnosis) {
 
 }  // namespace
 
-std::vector<Regressor> path_terms(const Diagnosis& diagnosis, std::int64_t first, std::size_t count) {
+std::vector<Regressor> path_terms(const Diagnosis& diagnosis) {
   std::vector<Regressor> terms;
-  const auto add = [&](std::string name, auto value_at) {
-    Regressor& term = terms.emplace_back(Regressor{std::move(name)});
-    for (std::size_t t = 0; t < count; ++t) term.values.push_back(value_at(static_cast<double>(first + t)));
+  const auto add = [&](std::string name, CalendarTerm term) {
+    terms.push_back({std::move(name), {}, std::move(term)});
   };
   const bool trend = diagnosis.has(deterministic_trend);
   if (trend) add("trend_slope", [](double t) { return t; });
@@ -30,8 +29,8 @@ std::vector<Regressor> path_terms(const Diagnosis& diagnosis, std::int64_t first
       diagnosis.unit_root->mean->change && diagnosis.path_lambda == diagnosis.lambda) {
     const PathBreak& change = *diagnosis.unit_root->mean->change;
     const auto last = static_cast<double>(change.slot);
-    if (change.kind != Break::slope) add("break_step", [&](double t) { return t > last ? 1 : 0; });
-    if (change.kind != Break::level) add("break_bend", [&](double t) { return std::max(0.0, t - last); });
+    if (change.kind != Break::slope) add("break_step", [last](double t) { return t > last ? 1 : 0; });
+    if (change.kind != Break::level) add("break_bend", [last](double t) { return std::max(0.0, t - last); });
   }
   return terms;
 }
@@ -40,10 +39,10 @@ bool contradicts(const Diagnosis& diagnosis, int ordinary, int seasonal) {
   return diagnosis.has(stochastic_trend) ? ordinary + seasonal == 0 : ordinary > 0 && settles(diagnosis);
 }
 
-void bring_into_accord(Forecaster& fitted, const Diagnosis& diagnosis, bool keep_scale, std::size_t horizon) {
+void bring_into_accord(Forecaster& fitted, const Diagnosis& diagnosis, bool keep_scale) {
   if (!fitted.regressors.empty() || !diagnosis.unit_root) return;
-  const ArimaOrder& old = dynamic_cast<const ArimaModel&>(fitted.lead()).order();
-  auto terms = path_terms(diagnosis, fitted.first, fitted.values.size() + horizon);
+  const ArimaOrder old = fitted.lead().order();
+  auto terms = path_terms(diagnosis);
   if (!contradicts(diagnosis, old.d, old.seasonal_d) && terms.empty()) return;
 
   const bool wanders = diagnosis.has(stochastic_trend);

@@ -8,15 +8,15 @@
 /// while the rule that chooses differences for forecasts takes one whenever in doubt; so the model gives way.
 namespace nonstat {
 
-/// The line and the break among the findings as regressors, on `count` slots from `first`.
-[[nodiscard]] std::vector<Regressor> path_terms(const Diagnosis& diagnosis, std::int64_t first, std::size_t count);
+/// The line and the break among the findings as calendar terms.
+[[nodiscard]] std::vector<Regressor> path_terms(const Diagnosis& diagnosis);
 
 /// Whether the findings rule out a model with so many differences.
 [[nodiscard]] bool contradicts(const Diagnosis& diagnosis, int ordinary, int seasonal);
 
 /// Chooses a selected ARIMA model anew if need be: with a difference if the level wanders; without one, and with the
-/// `path_terms` for `horizon` further slots, if it returns to its path. A model with regressors stays as it is, since
+/// `path_terms`, if it returns to its path. A model with regressors stays as it is, since
 /// the findings are of the series itself.
-void bring_into_accord(Forecaster& fitted, const Diagnosis& diagnosis, bool keep_scale, std::size_t horizon);
+void bring_into_accord(Forecaster& fitted, const Diagnosis& diagnosis, bool keep_scale);
 
 }  // namespace nonstat

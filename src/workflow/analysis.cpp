@@ -55,7 +55,7 @@ void adopt(Analysis& analysis, CheckedModel better) {
 
 /// Long memory looks like a trend or a break, and they like it. This tells whether the one that was found fits better.
 bool mean_path_fits_better(const Diagnosis& diagnosis, const History& history, const FittedModel& memory) {
-  auto terms = path_terms(diagnosis, history.first, history.values.size());
+  auto terms = path_terms(diagnosis);
   if (terms.empty()) return false;
   const bool dated = terms.size() > (diagnosis.has(FindingKind::deterministic_trend) ? 1 : 0);
   const double price_of_the_date = dated ? std::log(history.values.size()) : 0;
@@ -119,10 +119,9 @@ void describe_by_a_model(Analysis& analysis, const Series& mended, FitOptions op
   options.periods = analysis.forecaster.periods;
   const Forecaster selected = fit(mended, options);
   Forecaster& fitted = analysis.model.fitted = selected;
-  const auto horizon = analysis.forecast.slots.back() + 1 - fitted.next_slot();
-  bring_into_accord(fitted, analysis.diagnosis, options.transform && !options.transform->automatic, horizon);
+  bring_into_accord(fitted, analysis.diagnosis, options.transform && !options.transform->automatic);
   analysis.model.check = check_residuals(fitted);
-  if (dynamic_cast<const ArimaModel&>(fitted.lead()).order().seasonal_d > 0) return;
+  if (fitted.lead().order().seasonal_d > 0) return;
   try_long_memory(analysis, selected);
   try_drifting_parameters(analysis);
 }

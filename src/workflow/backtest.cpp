@@ -135,7 +135,7 @@ Backtest backtest(const Series& series, const BacktestOptions& options) {
   const std::int64_t held_back = horizon + std::int64_t{origins - 1} * step;
   if (held_back + 2 > n) {
     throw InputError(
-        fmt::format("--origins {} --step {} --horizon {} needs {} values, and the series has {}; use "
+        fmt::format("`--origins {}` `--step {}` `--horizon {}` needs {} values, and the series has {}; use "
                     "fewer origins or a shorter horizon",
                     origins, step, horizon, held_back + 2, n));
   }

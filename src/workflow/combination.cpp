@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/arima/pilot.hpp"
 #include "nonstat/series/deviations.hpp"
 #include "nonstat/workflow/periods.hpp"
 #include "workflow/drift.hpp"
 #include "workflow/events.hpp"
 #include "workflow/evidence.hpp"
 #include "workflow/members.hpp"
-#include "workflow/pilot.hpp"
 #include "workflow/views.hpp"
 
 namespace nonstat {
@@ -108,15 +108,14 @@ std::vector<Proposal> propose(const Forecaster& forecaster, const std::vector<Tr
 /// They have no seasonal terms, so they are not tried where the lead needs a seasonal difference.
 bool propose_drift(std::vector<Proposal>& proposals, const Forecaster& forecaster) {
   const Component& lead = forecaster.components.front();
-  const auto& arima = dynamic_cast<const ArimaModel&>(forecaster.lead());
-  if (forecaster.values.size() < least_values_for_drift || arima.order().seasonal_d > 0) return false;
+  if (forecaster.values.size() < least_values_for_drift || forecaster.lead().order().seasonal_d > 0) return false;
   const Seen seen = see(forecaster, lead.view.transform, forecaster.periods);
   const std::size_t before = proposals.size();
   const auto add = [&](const ModelPointer& model) {
     proposals.push_back({{seen.view, {{model}}}, drift_prior, seen.seasonal_terms});
   };
   if (const auto model = long_memory_model(seen.history)) add(model);
-  if (correlation_drifts(forecaster.residuals(lead), arima.summary().correlation_parameters)) {
+  if (correlation_drifts(forecaster.residuals(lead), forecaster.lead().summary().correlation_parameters)) {
     if (const auto model = drifting_model(seen.history); model && dynamics_vary(model->process())) add(model);
   }
   return proposals.size() > before;
@@ -134,9 +133,9 @@ void mix(Forecaster& forecaster, const TransformChoice& choice, bool mend) {
   if (proposals.empty()) {
     proposals = fallback(forecaster, transform);
     forecaster.notices.push_back(
-        fmt::format("Fallback: the values are too few to choose a model from{}, so the forecast "
-                    "rests on their mean and on the last one.",
-                    forecaster.regressors.empty() ? "" : " or to use the regressors"));
+        {"too_few_values", fmt::format("Fallback: the values are too few to choose a model from{}, so the forecast "
+                                       "rests on their mean and on the last one.",
+                                       forecaster.regressors.empty() ? "" : " or to use the regressors")});
   }
   forecaster.components = weigh(proposals, forecaster);
   if (propose_drift(proposals, forecaster)) forecaster.components = weigh(proposals, forecaster);

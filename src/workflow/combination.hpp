@@ -1,8 +1,8 @@
 #pragma once
 #include <span>
 
+#include "nonstat/model/selection.hpp"
 #include "nonstat/workflow/forecaster.hpp"
-#include "nonstat/workflow/selection.hpp"
 
 namespace nonstat {
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/arima/pilot.hpp"
 #include "model/arima/search.hpp"
 #include "nonstat/hypothesis/stationarity.hpp"
 #include "nonstat/hypothesis/white_noise.hpp"
 #include "nonstat/numeric/error.hpp"
 #include "nonstat/series/deviations.hpp"
 #include "nonstat/series/fill.hpp"
-#include "workflow/pilot.hpp"
 
 namespace nonstat {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "workflow/pilot.hpp"
+#include "model/arima/pilot.hpp"
 #include "workflow/views.hpp"
 
 namespace nonstat {
@@ -65,20 +65,26 @@ Notices event_notices(const Forecaster& forecaster) {
     std::int64_t closed = forecaster.next_slot() - 1;
     while (schedule.open_at(closed)) --closed;
     notices.push_back(
-        fmt::format("The series is zero at {} of every {} steps, as at {}. Those are forecast as zero, and the models "
-                    "see only the others.",
-                    schedule.cycle - std::ssize(schedule.open), schedule.cycle, forecaster.calendar.label(closed)));
+        {"closed_steps",
+         fmt::format("The series is zero at {} of every {} steps, as at {}. Those are forecast as zero, and the models "
+                     "see only the others.",
+                     schedule.cycle - std::ssize(schedule.open), schedule.cycle, forecaster.calendar.label(closed)),
+         {{"closed", schedule.cycle - std::ssize(schedule.open)}, {"cycle", schedule.cycle}}});
   }
   constexpr std::size_t most_named = 10;
   const std::size_t unnamed = forecaster.outliers.size() - std::min(most_named, forecaster.outliers.size());
   if (unnamed > 0) {
     notices.push_back(
-        fmt::format("Of {} outliers and level shifts, the latest {} are named here; --format "
-                    "json lists all.",
-                    forecaster.outliers.size(), most_named));
+        {"more_outliers",
+         fmt::format("Of {} outliers and level shifts, the latest {} are named here; `--format json` lists all.",
+                     forecaster.outliers.size(), most_named),
+         {{"count", forecaster.outliers.size()}}});
   }
   for (const Outlier& outlier : std::span(forecaster.outliers).subspan(unnamed)) {
-    notices.push_back(sentence_for(outlier, forecaster.calendar));
+    notices.push_back({outlier.kind == OutlierKind::level_shift ? "level_shift" : "outlier",
+                       sentence_for(outlier, forecaster.calendar),
+                       {{"value", outlier.value}, {"expected", outlier.expected}},
+                       {.time = forecaster.calendar.label(outlier.slot)}});
   }
   return notices;
 }
@@ -87,7 +93,9 @@ void hedge_the_ending(Forecaster& forecaster) {
   if (const std::size_t zeros = unprecedented_zeros(forecaster.values); zeros > 0) {
     add_random_walk(forecaster, Seen(forecaster, {}), 0.9);
     forecaster.notices.push_back(
-        fmt::format("The last {} values are zero, so the series is taken to have stopped.", zeros));
+        {"series_stopped",
+         fmt::format("The last {} values are zero, so the series is taken to have stopped.", zeros),
+         {{"zeros", zeros}}});
   } else if (!forecaster.outliers.empty() && forecaster.outliers.back().kind == OutlierKind::undecided) {
     add_random_walk(forecaster, see(forecaster, {}, forecaster.periods), 0.35);
   }

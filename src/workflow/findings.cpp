@@ -28,7 +28,7 @@ auto attempt(Test test, Notices* notices = nullptr, std::string_view what = "") 
   try {
     return test();
   } catch (const InputError& error) {
-    if (notices != nullptr) notices->push_back(fmt::format("{} not tested: {}.", what, error.what()));
+    if (notices != nullptr) notices->push_back({"not_tested", fmt::format("{} not tested: {}.", what, error.what())});
     return std::nullopt;
   }
 }
@@ -55,9 +55,12 @@ void set_spikes_aside(Series& series, int longest_period, Notices& notices) {
   }
   if (spikes.empty() || spikes.size() > 1 + y.size() / std::max(200, 4 * longest_period)) return;
   for (const std::size_t t : spikes) y[t] = missing;
-  notices.push_back(fmt::format("The tests for change leave out the spike at {}{}.",
-                                series.calendar.label(static_cast<std::int64_t>(spikes.front())),
-                                spikes.size() > 1 ? fmt::format(" and {} more", spikes.size() - 1) : ""));
+  notices.push_back({"spikes_left_out",
+                     fmt::format("The tests for change leave out the spike at {}{}.",
+                                 series.calendar.label(static_cast<std::int64_t>(spikes.front())),
+                                 spikes.size() > 1 ? fmt::format(" and {} more", spikes.size() - 1) : ""),
+                     {{"count", spikes.size()}},
+                     {.time = series.calendar.label(static_cast<std::int64_t>(spikes.front()))}});
 }
 
 void find_seasons(const std::vector<int>& periods, Diagnosis& d) {
@@ -114,7 +117,8 @@ void report_unit_root(std::span<const double> changes, std::string_view units, D
   const bool sure = d.unit_root->verdict == Persistence::unit_root;
   const UnitRootResult& kpss = tests[tests.size() - (sure ? 1 : 2)];  // About a line, or about a constant.
   if (kpss.p_value >= 0.05) {
-    d.notices.emplace_back("The series is too short or too persistent to tell whether it has a unit root.");
+    d.notices.push_back(
+        {"unit_root_undecided", "The series is too short or too persistent to tell whether it has a unit root."});
     return;
   }
   std::string sentence = sure ? "The level wanders and shocks do not fade" : "The level moves, and may wander";
@@ -220,8 +224,10 @@ Diagnosis find_changes(const Series& given, const FindingOptions& options) {
   Diagnosis d{.adjusted = series.values};
   if (report_noiseless(series.values, series.values, d)) return d;
   if (const std::size_t present = count_present(series.values); present < least_unit_root_values) {
-    d.notices.push_back(fmt::format("Nothing was tested for change: the series has {} values, and the tests need {}.",
-                                    present, least_unit_root_values));
+    d.notices.push_back({"not_tested",
+                         fmt::format("Nothing was tested for change: the series has {} values, and the tests need {}.",
+                                     present, least_unit_root_values),
+                         {{"values", present}, {"needed", least_unit_root_values}}});
     return d;
   }
   const auto periods = options.periods.value_or(whole_periods(series.calendar.natural_periods()));

@@ -166,13 +166,16 @@ Forecast forecast(const Forecaster& forecaster, const ForecastOptions& options) 
   }
   if (binds) {
     result.notices.push_back(
-        fmt::format("Some forecasts or bounds were raised to the floor of {:g}{}.", floor,
-                    options.floor ? "" : ", as the series was never negative; --floor changes that"));
+        {"floor_binds",
+         fmt::format("Some forecasts or bounds were raised to the floor of {:g}{}.", floor,
+                     options.floor ? "" : ", as the series was never negative; `--floor` changes that"),
+         {{"floor", floor}}});
   }
   const auto unbounded = [](const Band& band) { return std::ranges::count(band.high, INFINITY) > 0; };
   if (std::ranges::any_of(result.steps.bands, unbounded)) {
-    result.notices.emplace_back(
-        "Some upper bounds are infinite once the transform is undone; shorten the horizon, or give --lambda none.");
+    result.notices.push_back(
+        {"infinite_bounds",
+         "Some upper bounds are infinite once the transform is undone; shorten the horizon, or give `--lambda none`."});
   }
   if (options.paths == 0 && !options.total) return result;
 

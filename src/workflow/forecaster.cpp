@@ -51,8 +51,11 @@ Forecaster while_open(Forecaster forecaster) {
   const Schedule schedule = std::exchange(forecaster.schedule, {});
   if (schedule.always_open()) return forecaster;
   forecaster.values = schedule.gather(forecaster.values, forecaster.first);
-  for (Regressor& regressor : forecaster.regressors)
+  for (Regressor& regressor : forecaster.regressors) {
     regressor.values = schedule.gather(regressor.values, forecaster.first);
+    if (regressor.term)
+      regressor.term = [schedule, term = regressor.term](std::int64_t step) { return term(schedule.slot_of(step)); };
+  }
   forecaster.first = schedule.steps_before(forecaster.first);
   forecaster.periods = schedule.periods_in_steps(forecaster.periods);
   forecaster.calendar = {};

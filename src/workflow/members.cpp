@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/arima/pilot.hpp"
 #include "nonstat/describe/seasonal_profile.hpp"
 #include "nonstat/series/deviations.hpp"
 #include "nonstat/series/differences.hpp"
 #include "nonstat/series/fill.hpp"
-#include "workflow/pilot.hpp"
 
 namespace nonstat {
 namespace {

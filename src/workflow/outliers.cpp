@@ -5,11 +5,11 @@
 #include <optional>
 #include <utility>
 
+#include "model/arima/pilot.hpp"
 #include "nonstat/series/deviations.hpp"
 #include "nonstat/workflow/forecaster.hpp"
 #include "nonstat/workflow/periods.hpp"
 #include "workflow/effects.hpp"
-#include "workflow/pilot.hpp"
 
 namespace nonstat {
 namespace {

@@ -34,7 +34,7 @@ std::optional<std::string> excess(std::span<const double> before, std::span<cons
     const double p_value = test_unit_root(before, UnitRootTest::adf, {trend}).p_value;
     if (p_value < 0.01 && test_unit_root(before, UnitRootTest::kpss, {trend}).p_value > 0.01) {
       return fmt::format("before the last difference it is already stationary{} (ADF p = {:.2g})",
-                         trend == Trend::linear ? " about a line, which --detrend 1 removes" : "", p_value);
+                         trend == Trend::linear ? " about a line, which `--detrend 1` removes" : "", p_value);
     }
   }
   const double correlation = autocorrelations(after, 1)[1];
@@ -60,7 +60,9 @@ Transformed apply_transform(std::span<const double> series, const TransformSteps
     auto changes = difference(values, lags[i]);
     if (const bool last_of_its_kind = i + 1 == lags.size() || lags[i + 1] != lags[i]; last_of_its_kind) {
       const auto reason = excess(values, changes, lags[i]);
-      if (reason) result.notices.push_back(fmt::format("The series looks over-differenced: {}.", *reason));
+      if (reason)
+        result.notices.push_back(
+            {"over_differenced", fmt::format("The series looks over-differenced: {}.", *reason), {{"lag", lags[i]}}});
     }
     values = std::move(changes);
   }

@@ -62,9 +62,12 @@ std::vector<double> modelled_rows(Forecaster& forecaster, std::vector<double> va
     values[i] = missing;
   }
   if (breach) {
-    forecaster.notices.push_back(fmt::format(
-        "The value at {} is not zero, as the model expects of that step in every cycle; fit again if that has changed.",
-        forecaster.calendar.label(*breach)));
+    forecaster.notices.push_back({"closed_step_not_zero",
+                                  fmt::format("The value at {} is not zero, as the model expects of that step in every "
+                                              "cycle; fit again if that has changed.",
+                                              forecaster.calendar.label(*breach)),
+                                  {},
+                                  {.time = forecaster.calendar.label(*breach)}});
   }
   return values;
 }
@@ -78,7 +81,8 @@ void drop_unfit_components(Forecaster& forecaster, std::span<const double> value
     return;
   }
   if (std::erase_if(forecaster.components, transformed) == 0) return;
-  forecaster.notices.emplace_back("A new value is not positive, so the members on a log scale were dropped.");
+  forecaster.notices.push_back(
+      {"log_members_dropped", "A new value is not positive, so the members on a log scale were dropped."});
   double total = 0;
   for (const Component& component : forecaster.components) total += component.weight();
   for (Component& component : forecaster.components) {
@@ -123,7 +127,9 @@ Forecaster update(Forecaster forecaster, const Series& rows, const UpdateOptions
   forecaster.notices.clear();
   if (const auto old = std::ranges::count(places, nowhere); old > 0) {
     forecaster.notices.push_back(
-        fmt::format("{} rows are from before the end of the saved model, and were not used.", old));
+        {"old_rows_skipped",
+         fmt::format("{} rows are from before the end of the saved model, and were not used.", old),
+         {{"count", old}}});
   }
   drop_unfit_components(forecaster, modelled_rows(forecaster, rows.values, places));
   put(forecaster.values, rows.values, places);
@@ -132,7 +138,7 @@ Forecaster update(Forecaster forecaster, const Series& rows, const UpdateOptions
     const auto given = std::ranges::find(rows.regressors, regressor.name, &Regressor::name);
     if (given != rows.regressors.end()) {
       put(regressor.values, given->values, places);
-    } else if (regressor.values.size() < forecaster.values.size()) {
+    } else if (!regressor.term && regressor.values.size() < forecaster.values.size()) {
       throw InputError(
           fmt::format("the model has the regressor {}, and the new rows do not; add that column", regressor.name));
     }
@@ -143,10 +149,14 @@ Forecaster update(Forecaster forecaster, const Series& rows, const UpdateOptions
   const auto odd = std::find_if(residuals.begin() + seen, residuals.end(),
                                 [&](double e) { return limit > 0 && std::abs(e) > limit; });
   if (odd != residuals.end()) {
+    const std::string when = forecaster.calendar.label(forecaster.first + (odd - residuals.begin()));
     forecaster.notices.push_back(
-        fmt::format("The value at {} is over five standard errors from its forecast; fit again, so that "
-                    "an outlier or a level shift is allowed for.",
-                    forecaster.calendar.label(forecaster.first + (odd - residuals.begin()))));
+        {"surprising_value",
+         fmt::format("The value at {} is over five standard errors from its forecast; fit again, so that "
+                     "an outlier or a level shift is allowed for.",
+                     when),
+         {},
+         {.time = when}});
   }
   return forecaster;
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "workflow/pilot.hpp"
+#include "model/arima/pilot.hpp"
 
 namespace nonstat {
 namespace {

@@ -51,7 +51,7 @@ TEST_F(SavedModel, UpdatesToTheFilterOfTheWholeSeries) {
   EXPECT_EQ(update_with(passenger_rows(121, 144)).status, 0);
   const auto updated = run_nonstat("forecast --horizon 5 --from " + model);
   EXPECT_EQ(updated.texts("ds")[0], "1961-01-01");
-  const Arma& arma = dynamic_cast<const ArimaModel&>(saved.lead()).arma();
+  const Arma& arma = static_cast<const ArimaModel&>(saved.lead()).arma();
   EXPECT_THAT(updated.numbers("forecast"),
               Pointwise(DoubleNear(1e-6), dense_arima(load_series("air_passengers"), arma, 1, 1, 5).mean));
 }

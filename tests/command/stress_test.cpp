@@ -97,11 +97,10 @@ const std::vector<double>& column(const Table& table, const char* name) {
 
 bool sound_forecast(const Document& document) {
   const Table& table = *find(document.fields, "forecast")->as<Table>();
-  const auto says = [&](const char* opening) {
-    return std::ranges::any_of(document.notices,
-                               [&](const std::string& notice) { return notice.starts_with(opening); });
+  const auto says = [&](std::string_view code) {
+    return std::ranges::count(document.notices, code, &Notice::code) > 0;
   };
-  const bool one_value = says("One value"), unbounded = says("Some upper bounds are infinite");
+  const bool one_value = says("no_bounds"), unbounded = says("infinite_bounds");
   for (std::size_t h = 0; h < table.rows(); ++h) {
     double below = -INFINITY;
     for (const char* name : {"lo_95", "lo_80", "forecast", "hi_80", "hi_95"}) {
@@ -120,7 +119,8 @@ bool sound_words(const Document& document) {
   const auto sound = [](const std::string& text) {
     return text.find("nan") == std::string::npos && text.find(" inf ") == std::string::npos;
   };
-  return std::ranges::all_of(document.notices, sound) && std::ranges::all_of(document.prose, [&](const Value& part) {
+  return std::ranges::all_of(document.notices, sound, &Notice::sentence) &&
+         std::ranges::all_of(document.prose, [&](const Value& part) {
            return part.as<std::string>() == nullptr || sound(*part.as<std::string>());
          });
 }
@@ -151,7 +151,7 @@ std::vector<std::string> stress(const std::string& name, const Arguments& argume
           .inputs = inputs,
           .execution = {.threads = 2},
           .emit = check,
-          .notify = [](const std::string&) {}};
+          .notify = [](const Notice&) {}};
   run_command(*std::ranges::find(commands(), name, &Command::name), run);
   EXPECT_THAT(unsound, IsEmpty()) << unsound.size() << " in all";
   std::vector<std::string> reasons;

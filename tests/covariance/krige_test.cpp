@@ -72,7 +72,7 @@ TEST_F(Volcano, SimulationsHaveTheKrigingMeanAndVariance) {
 
 TEST_F(Volcano, NamesDuplicatesAndUndeterminedDrifts) {
   for (std::size_t i = 0; i < 150; ++i) points(i, 1) = 2 * points(i, 0);
-  EXPECT_THAT(krige(points, heights, target, {model}).notices[0], ::testing::HasSubstr("at the same place"));
+  EXPECT_THAT(krige(points, heights, target, {model}).notices[0].sentence, ::testing::HasSubstr("at the same place"));
   EXPECT_THAT([&] { (void)krige(points, heights, target, {.covariance = model, .drift = 1}); },
               IsRefusedWith("coordinate 2"));
   EXPECT_THAT([&] { (void)krige(points, heights, target, {parse_covariance("gaussian(1,1e4)")}); },

@@ -102,7 +102,7 @@ TEST(Tables, KeepEveryColumnAsNumbersOrText) {
   EXPECT_THAT(std::get<std::vector<std::string>>(table.find("id")->cells), ElementsAre("007", "008"));
   EXPECT_THAT(std::get<std::vector<double>>(table.find("x")->cells), ElementsAre(1.5, 2));
   EXPECT_THAT(std::get<std::vector<double>>(table.find("depth")->cells), ElementsAre(::testing::IsNan(), 3));
-  EXPECT_THAT(notices, ElementsAre(HasSubstr("skipped 1 comment line")));
+  EXPECT_THAT(sentences_of(notices), ElementsAre(HasSubstr("skipped 1 comment line")));
 }
 
 }  // namespace

@@ -129,8 +129,9 @@ TEST(FitArima, DropsAndNamesRegressorsThatAddNothing) {
   for (double& value : regressors[2].values) value = 100 * value + 7;
   const auto model = fit_arima({y, regressors}, {{.p = 1, .constant = true}});
   EXPECT_THAT(model->regression().regressors, ::testing::ElementsAre("price"));
-  EXPECT_THAT(model->summary().notices, ::testing::ElementsAre(::testing::HasSubstr("size was dropped: it is constant"),
-                                                               ::testing::HasSubstr("cents was dropped")));
+  EXPECT_THAT(sentences_of(model->summary().notices),
+              ::testing::ElementsAre(::testing::HasSubstr("size was dropped: it is constant"),
+                                     ::testing::HasSubstr("cents was dropped")));
 }
 
 TEST(FitArima, IntervalsForCoefficientsCover) {
@@ -162,7 +163,7 @@ TEST(FitArima, RefusesWhatItCannotFit) {
   const std::vector<double> y{1, 3, 2};
   EXPECT_THAT([&] { (void)fit_arima({y}, {airline}); }, IsRefusedWith("use up 13"));
   EXPECT_THAT([&] { (void)fit_arima({y}, {{.p = 3}}); }, IsRefusedWith("has 3 coefficients, but only 3 values"));
-  EXPECT_THAT([&] { (void)fit_arima({y}, {{.seasonal_p = 1}}); }, IsRefusedWith("give --period"));
+  EXPECT_THAT([&] { (void)fit_arima({y}, {{.seasonal_p = 1}}); }, IsRefusedWith("give `--period`"));
 }
 
 }  // namespace

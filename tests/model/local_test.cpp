@@ -142,7 +142,7 @@ TEST(FitArfima, ChoosesOrdersAndDifferences) {
   process = {.d = powers({-0.2}), .differences = 1};
   const auto walk = simulate(process, 1500, random);
   EXPECT_EQ(fit_arfima({walk})->process().name(), "ARFIMA(0,1+d,0)");
-  EXPECT_THAT(fit_arfima({walk}, {.order = ArimaOrder{}})->summary().notices,
+  EXPECT_THAT(sentences_of(fit_arfima({walk}, {.order = ArimaOrder{}})->summary().notices),
               ::testing::Contains(HasSubstr("d is at its bound")));
 }
 

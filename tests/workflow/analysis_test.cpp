@@ -8,18 +8,13 @@
 namespace nonstat::testing {
 namespace {
 
-int differences_of(const FittedModel& model) {
-  const auto* arima = dynamic_cast<const ArimaModel*>(&model);
-  return arima != nullptr ? arima->order().d : dynamic_cast<const LocalModel&>(model).process().differences;
-}
-
 TEST(Analysis, TheModelAgreesWithTheFindingsOnAUnitRoot) {
   const Process line = shaped(arma11(0.5), [](double u) { return 10 * u; });
   int wandering = 0, settling = 0;
   for (const Process& process : {arma11(0.85), line, shaped(arma11(0), step(0.6, 0, 2)), summed(arma11(0, -0.5))}) {
     for (int run = 0; run < 12; ++run) {
       const Analysis analysis = analyze({.values = draw(process, 200, run)});
-      const int differences = differences_of(analysis.model.fitted.lead());
+      const int differences = analysis.model.fitted.lead().order().d;
       if (analysis.diagnosis.has(FindingKind::stochastic_trend)) {
         EXPECT_GT(differences, 0);
         ++wandering;

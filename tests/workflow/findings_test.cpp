@@ -70,7 +70,8 @@ TEST(Findings, SeriesWithoutNoiseGetNoMadeUpTest) {
 }
 
 TEST(Findings, ShortAndGappySeriesAreNeverRefused) {
-  EXPECT_THAT(find_changes({.values = {3, 1, 4, 1, 5}}).notices, ElementsAre(::testing::HasSubstr("5 values")));
+  EXPECT_THAT(sentences_of(find_changes({.values = {3, 1, 4, 1, 5}}).notices),
+              ElementsAre(::testing::HasSubstr("5 values")));
   for (std::size_t n = 0; n < 80; ++n) {
     for (const double gaps : {0.0, 0.3, 0.7}) {
       const auto y = draw(with_gaps(shaped(summed(arma11(0)), steady(30)), gaps), n, n);

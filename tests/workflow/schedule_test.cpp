@@ -66,9 +66,9 @@ TEST(Schedule, AnUpdateKeepsTheLogarithmsAndNamesABreach) {
   const Forecaster fitted = fit(shop(140), weekly);
   const auto later = shop(147).values;
   Series rows{.values = {later.begin() + 140, later.end()}, .timed = false};
-  EXPECT_THAT(update(fitted, rows).notices, ::testing::IsEmpty());
+  EXPECT_THAT(sentences_of(update(fitted, rows).notices), ::testing::IsEmpty());
   rows.values.back() = 50;
-  EXPECT_THAT(update(fitted, rows).notices, ElementsAre(HasSubstr("at 147 is not zero")));
+  EXPECT_THAT(sentences_of(update(fitted, rows).notices), ElementsAre(HasSubstr("at 147 is not zero")));
 }
 
 TEST(Schedule, JoinsNightsAndWeekends) {

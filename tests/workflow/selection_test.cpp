@@ -1,4 +1,4 @@
-#include "nonstat/workflow/selection.hpp"
+#include "nonstat/model/selection.hpp"
 
 #include <cmath>
 #include <numbers>

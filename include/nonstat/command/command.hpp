@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "nonstat/command/arguments.hpp"
+#include "nonstat/command/spelling.hpp"
 #include "nonstat/io/document.hpp"
 #include "nonstat/numeric/threads.hpp"
 #include "nonstat/series/series.hpp"
@@ -50,16 +51,12 @@ struct Run {
   Inputs& inputs;
   Execution execution;
   bool wants_evidence = false;
-  std::function<void(Document&&)> emit;            ///< Takes the results, in order.
-  std::function<void(const std::string&)> notify;  ///< Takes notices that belong to no one series.
+  std::function<void(Document&&)> emit;       ///< Takes the results, in order.
+  std::function<void(const Notice&)> notify;  ///< Takes notices that belong to no one series.
   /// If set, takes the text of the model file, whether or not --save writes it.
   std::function<void(LazyText)> keep_models = nullptr;
-};
-
-struct Option {
-  std::string name;   ///< Without the dashes.
-  std::string value;  ///< What it takes, for the help. Empty for a flag.
-  std::string help;
+  /// How documents name options. The front end applies it to the errors that it catches and to what `notify` gets.
+  Spelling spell = spell_as_flags;
 };
 
 enum class InputKind { series, table, none };
@@ -77,8 +74,14 @@ struct Command {
   std::function<void(Run&)> run;
 };
 
-/// Runs a command, and draws its results if --plot asks for that.
+/// Checks the arguments against the command's options, and fills in their defaults. Throws UsageError.
+void check_arguments(const Command& command, Arguments& arguments);
+
+/// Checks the arguments, runs the command, and draws its results if --plot asks for that.
 void run_command(const Command& command, Run& run);
+
+/// Spells the options that its notices and its failure name. `run_command` does so for all that is emitted.
+void spell_options(Document& document, Spelling spell);
 
 /// Every command, by name.
 [[nodiscard]] const std::vector<Command>& commands();

@@ -18,7 +18,7 @@ namespace nonstat {
 class FileInputs : public Inputs {
  public:
   /// `notify` takes the notices from reading a table, which cannot carry them as a panel does.
-  FileInputs(std::optional<std::string> path, std::function<void(const std::string&)> notify);
+  FileInputs(std::optional<std::string> path, std::function<void(const Notice&)> notify);
 
   Panel panel(const Arguments& arguments, const PanelNeeds& needs) override;
   Table table(const Arguments& arguments, std::string_view option) override;
@@ -31,7 +31,7 @@ class FileInputs : public Inputs {
   [[nodiscard]] const std::string& main_path() const;
 
   std::optional<std::string> path_;
-  std::function<void(const std::string&)> notify_;
+  std::function<void(const Notice&)> notify_;
   std::vector<std::string> paths_;
   std::size_t series_read_ = 0;
 };

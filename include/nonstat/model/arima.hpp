@@ -14,7 +14,7 @@ class ArimaModel final : public FittedModel {
   ArimaModel(FitSummary summary, const ArimaOrder& order, Arma arma, Regression regression);
   ArimaModel(FitSummary summary, const ModelParameters& parameters);
 
-  [[nodiscard]] const ArimaOrder& order() const { return order_; }
+  [[nodiscard]] ArimaOrder order() const override { return order_; }
   [[nodiscard]] const Arma& arma() const { return arma_; }
   [[nodiscard]] const Regression& regression() const { return regression_; }
 

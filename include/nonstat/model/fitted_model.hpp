@@ -3,10 +3,14 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
+#include <variant>
 #include <vector>
 
+#include "nonstat/model/arma.hpp"
 #include "nonstat/numeric/random.hpp"
 #include "nonstat/series/series.hpp"
 
@@ -18,7 +22,7 @@ inline constexpr double largest_value = 1e140;
 /// The data that a model is fitted to or applied to.
 struct History {
   std::span<const double> values;  ///< NaN in a gap.
-  /// Found by name. To predict, they must run on to the end of the horizon.
+  /// Found by name. To predict, they must be calendar terms or run on to the end of the horizon.
   std::span<const Regressor> regressors = {};
   /// The slot of values[0], counted from the first slot of the series that the model was fitted to.
   std::int64_t first = 0;
@@ -71,6 +75,25 @@ struct ModelParameters {
   [[nodiscard]] std::vector<int> integers(const std::string& name, std::size_t count, int most) const;
 };
 
+/// A table that only some families have, such as a local model's curves.
+struct ModelTable {
+  using Slots = std::vector<std::int64_t>;  ///< Shown as times.
+  struct Column {
+    std::string name;
+    std::variant<std::vector<double>, std::vector<std::string>, Slots> cells;
+  };
+
+  std::vector<Column> columns;
+};
+
+/// What a family shows beside the summary of every fit: groups of numbers such as a test, and short tables.
+struct ModelDetails {
+  using Numbers = std::vector<std::pair<std::string, std::variant<int, double>>>;
+
+  std::vector<std::pair<std::string, Numbers>> groups;
+  std::vector<std::pair<std::string, ModelTable>> tables;
+};
+
 /// The contract of every model family. A model holds its parameters and no data, so updating it is nothing more than
 /// applying it to a longer history. It never changes, and threads may share it.
 class FittedModel {
@@ -87,6 +110,13 @@ class FittedModel {
   /// A new series from the model's start, with any regressors at zero. Differences start from zeros.
   [[nodiscard]] virtual std::vector<double> simulate(std::size_t length, Random& random) const = 0;
   [[nodiscard]] virtual ModelParameters parameters() const = 0;
+  /// The ARMA terms and the differences.
+  [[nodiscard]] virtual ArimaOrder order() const = 0;
+  [[nodiscard]] virtual ModelDetails details() const { return {}; }
+  /// One of ModelFamily::tables, if this model has it. A curve is shown at `points` times.
+  [[nodiscard]] virtual std::optional<ModelTable> table(std::string_view /*name*/, int /*points*/) const {
+    return std::nullopt;
+  }
 
  private:
   FitSummary summary_;

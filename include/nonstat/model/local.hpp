@@ -47,6 +47,11 @@ class LocalModel final : public FittedModel {
   [[nodiscard]] Prediction predict(const History& history, int horizon) const override;
   [[nodiscard]] std::vector<double> simulate(std::size_t length, Random& random) const override;
   [[nodiscard]] ModelParameters parameters() const override;
+  [[nodiscard]] ArimaOrder order() const override;
+  /// The test of `constancy` and the `curves`, if parameters drift.
+  [[nodiscard]] ModelDetails details() const override;
+  /// "curves": each one that varies, with its 95% band. "spectrum": the spectral density at 21 times.
+  [[nodiscard]] std::optional<ModelTable> table(std::string_view name, int points) const override;
 
  private:
   LocalProcess process_;

@@ -1,15 +1,22 @@
 #pragma once
 #include <optional>
+#include <string_view>
 #include <vector>
 
-#include "nonstat/model/arima.hpp"
-#include "nonstat/model/local.hpp"
+#include "nonstat/model/family.hpp"
 #include "nonstat/workflow/forecaster.hpp"
-#include "nonstat/workflow/selection.hpp"
 
 namespace nonstat {
 
-enum class Method { combined, arima, arfima, local };
+/// The combined forecast, or any of `model_families()` by its name.
+struct Method {
+  std::string_view name;
+
+  static const Method combined, arima, arfima, local;
+  bool operator==(const Method&) const = default;
+};
+inline constexpr Method Method::combined{"combined"}, Method::arima{"arima"}, Method::arfima{"arfima"},
+    Method::local{"local"};
 
 struct FitOptions {
   Method method = Method::combined;

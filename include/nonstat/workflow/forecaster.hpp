@@ -8,10 +8,10 @@
 
 #include "nonstat/describe/seasonal_profile.hpp"
 #include "nonstat/model/fitted_model.hpp"
+#include "nonstat/model/selection.hpp"
 #include "nonstat/series/transform.hpp"
 #include "nonstat/workflow/outliers.hpp"
 #include "nonstat/workflow/schedule.hpp"
-#include "nonstat/workflow/selection.hpp"
 
 namespace nonstat {
 
@@ -45,7 +45,7 @@ struct Component {
 /// All that a forecast needs: a mixture of fitted models, and the history to apply them to.
 struct Forecaster {
   std::string id;
-  std::string method;                 ///< "combined", "arima", "arfima" or "local".
+  std::string method;                 ///< "combined", or the name of a model family.
   std::vector<Component> components;  ///< The heaviest first.
 
   std::vector<double> values;         ///< With the outliers mended. The last is present.

@@ -1,6 +1,6 @@
 # Written by tools/python_functions.py.
 from os import PathLike
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
 from nonstat._options import Columns, Numbers, Options
 from nonstat._result import Result
@@ -14,7 +14,7 @@ def describe(
     windows: int | None = None,
     half_width: int | None = None,
     cumulant_lags: int | None = None,
-    table: str | None = None,
+    table: Literal["acf", "local_acf", "ccf", "spectrum", "third_cumulants", "fourth_cumulants"] | None = None,
     time: Columns | None = None,
     value: Columns | None = None,
     id: Columns | None = None,
@@ -31,12 +31,12 @@ def describe(
         windows: Windows of the local autocorrelations. Default: up to 12.
         half_width: Neighbours on each side in the smoothed spectrum. Default: sqrt(n)/4.
         cumulant_lags: Lags of the cumulant functions. Default: 3.
-        table: What a terminal or CSV shows: acf (default), local_acf, ccf (with `regressors`), spectrum,
-            third_cumulants or fourth_cumulants. JSON has them all.
-        time: The times, by name or number from 1; year,month joins columns; none counts rows.
-        value: The values; a list gives a series for each.
-        id: What tells the series of a long table apart; a list is joined.
-        regressors (A,B): Columns that explain the values; their future rows have an empty value.
+        table (acf|local_acf|ccf|spectrum|third_cumulants|fourth_cumulants): What a terminal or CSV shows; ccf needs
+            `regressors`. JSON has them all. Default: acf.
+        time (COLUMN[,COLUMN]): The times, by name or number from 1; year,month joins columns; none counts rows.
+        value (COLUMN[,COLUMN]): The values; a list gives a series for each.
+        id (COLUMN[,COLUMN]): What tells the series of a long table apart; a list is joined.
+        regressors (COLUMN[,COLUMN]): Columns that explain the values; their future rows have an empty value.
         period (N[,N]): Seasonal periods in steps; 1 means none. Default: from the dates and the data.
         plot: Also draw the result.
         options: Those that the commands share; see `nonstat.Options`.

@@ -1,9 +1,9 @@
 # Written by tools/python_functions.py.
 from os import PathLike
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
 from nonstat._model import Model
-from nonstat._options import Columns, Numbers, Options
+from nonstat._options import Columns, Integers, Numbers, Options
 from nonstat._run import run
 
 
@@ -12,23 +12,23 @@ def forecast(
     *,
     horizon: int | None = None,
     level: Numbers | None = None,
-    floor: float | str | None = None,
+    floor: float | Literal["none"] | None = None,
     paths: int | None = None,
     total: bool | None = None,
     bootstrap: bool | None = None,
     from_: Model | str | PathLike[str] | None = None,
     save: str | PathLike[str] | None = None,
     candidates: bool | None = None,
-    method: str | None = None,
-    order: Numbers | None = None,
-    seasonal: Numbers | None = None,
-    constant: bool | str | None = None,
-    lambda_: float | str | None = None,
-    estimator: str | None = None,
+    method: Literal["combined", "arima", "arfima", "local"] | None = None,
+    order: Integers | None = None,
+    seasonal: Integers | None = None,
+    constant: bool | Literal["yes", "no"] | None = None,
+    lambda_: float | Literal["auto", "none"] | None = None,
+    estimator: Literal["likelihood", "css", "yule-walker", "whittle"] | None = None,
     vary: str | dict[str, Any] | None = None,
     extend: bool | None = None,
     exhaustive: bool | None = None,
-    outliers: bool | str | None = None,
+    outliers: bool | Literal["yes", "no"] | None = None,
     time: Columns | None = None,
     value: Columns | None = None,
     id: Columns | None = None,
@@ -43,28 +43,29 @@ def forecast(
     Args:
         data: A frame, an array, or the path of a file.
         horizon: Steps ahead. Default: as far as the regressors go, or two seasons, or 10.
-        level (80,95): The intervals, in percent.
+        level (X[,X]): The intervals, in percent. Default: 80,95.
         floor (X|none): Nothing is forecast below this. Default: 0 if the series was never negative.
-        paths: Add this many sample paths, as columns path_1, path_2, ....
+        paths: Add this many sample paths, as columns path_1, path_2, .
         total: Give the total over the horizon, with its intervals.
         bootstrap: Draw the shocks of paths and totals from the residuals.
         from_: Use a saved model. `data` may then add rows and future regressors.
         save: Save the model, for `from_` and update.
-        candidates: List the models that `method` arima compared.
-        method: combined (a mixture of many models), arima, arfima (long memory) or local (drifting parameters).
+        candidates: List the models that method="arima" compared.
+        method: combined (a mixture of many models), arima, arfima (long memory), local (drifting parameters).
         order (p,d,q): Fix the model, and turn every automatic choice off.
         seasonal (P,D,Q): The seasonal orders that go with `order`.
         constant (yes|no): An intercept, or a drift after differences.
-        lambda_ (auto|none|X): The Box-Cox power; 0 takes logarithms.
-        estimator: likelihood (exact); for ARIMA with `order` also css or yule-walker; for ARFIMA whittle.
+        lambda_ (X|auto|none): The Box-Cox power; 0 takes logarithms.
+        estimator: Default: likelihood, which is exact. For arima: likelihood, css, yule-walker. For arfima: likelihood,
+            whittle.
         vary (d:1,sigma:1): The local model's curves: each one's degree, or splineN. Default: chosen.
         extend: Forecast along the local model's curves, in place of holding their last values.
         exhaustive: Search all orders, not stepwise.
         outliers (yes|no): Whether the combined method mends outliers and level shifts. Default: yes.
-        time: The times, by name or number from 1; year,month joins columns; none counts rows.
-        value: The values; a list gives a series for each.
-        id: What tells the series of a long table apart; a list is joined.
-        regressors (A,B): Columns that explain the values; their future rows have an empty value.
+        time (COLUMN[,COLUMN]): The times, by name or number from 1; year,month joins columns; none counts rows.
+        value (COLUMN[,COLUMN]): The values; a list gives a series for each.
+        id (COLUMN[,COLUMN]): What tells the series of a long table apart; a list is joined.
+        regressors (COLUMN[,COLUMN]): Columns that explain the values; their future rows have an empty value.
         period (N[,N]): Seasonal periods in steps; 1 means none. Default: from the dates and the data.
         plot: Also draw the result.
         full: Return a Result, with every field, the notices and a plot, not a frame.

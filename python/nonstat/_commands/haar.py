@@ -22,10 +22,10 @@ def haar(
     Args:
         data: A frame, an array, or the path of a file.
         levels: The smooth part is the mean of each 2^N values. Default: all levels.
-        time: The times, by name or number from 1; year,month joins columns; none counts rows.
-        value: The values; a list gives a series for each.
-        id: What tells the series of a long table apart; a list is joined.
-        regressors (A,B): Columns that explain the values; their future rows have an empty value.
+        time (COLUMN[,COLUMN]): The times, by name or number from 1; year,month joins columns; none counts rows.
+        value (COLUMN[,COLUMN]): The values; a list gives a series for each.
+        id (COLUMN[,COLUMN]): What tells the series of a long table apart; a list is joined.
+        regressors (COLUMN[,COLUMN]): Columns that explain the values; their future rows have an empty value.
         period (N[,N]): Seasonal periods in steps; 1 means none. Default: from the dates and the data.
         full: Return a Result, with every field, the notices and a plot, not a frame.
         options: Those that the commands share; see `nonstat.Options`.

@@ -1,8 +1,8 @@
 # Written by tools/python_functions.py.
 from os import PathLike
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
-from nonstat._options import Columns, Numbers, Options
+from nonstat._options import Columns, Integers, Options
 from nonstat._run import run
 
 
@@ -11,7 +11,7 @@ def krige(
     *,
     coords: Columns | None = None,
     at: Any = None,
-    grid: Numbers | None = None,
+    grid: Integers | None = None,
     leave_one_out: bool | None = None,
     covariance: str | None = None,
     sill: float | None = None,
@@ -20,7 +20,7 @@ def krige(
     drift: int | None = None,
     mean: float | None = None,
     neighbours: int | None = None,
-    geographic: bool | str | None = None,
+    geographic: bool | Literal["yes", "no"] | None = None,
     paths: int | None = None,
     time: Columns | None = None,
     value: Columns | None = None,
@@ -40,13 +40,13 @@ def krige(
         sill: The partial sill. Default: estimated.
         range: In the unit of the coordinates, or kilometres on the globe. Default: estimated.
         nugget: Default: 0 if all else is given, or else estimated.
-        drift (0|1|2): The degree of the polynomial drift. Default: 0, ordinary kriging.
+        drift: The degree of the polynomial drift. Default: 0, ordinary kriging.
         mean: A known mean, for simple kriging.
         neighbours: Use the nearest N points. Default: all, up to 5000.
         geographic (yes|no): The coordinates are longitude and latitude. Default: by their names.
         paths: Add N conditional simulations.
-        time: The times, by name or number from 1; year,month joins columns; none counts rows.
-        value: The values; a list gives a series for each.
+        time (COLUMN[,COLUMN]): The times, by name or number from 1; year,month joins columns; none counts rows.
+        value (COLUMN[,COLUMN]): The values; a list gives a series for each.
         plot: Also draw the result.
         full: Return a Result, with every field, the notices and a plot, not a frame.
         options: Those that the commands share; see `nonstat.Options`.

@@ -1,9 +1,9 @@
 # Written by tools/python_functions.py.
 from os import PathLike
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
 from nonstat._model import Model
-from nonstat._options import Numbers, Options
+from nonstat._options import Integers, Numbers, Options
 from nonstat._run import run
 
 
@@ -13,13 +13,13 @@ def simulate(
     ma: Numbers | None = None,
     sar: Numbers | None = None,
     sma: Numbers | None = None,
-    order: Numbers | None = None,
-    seasonal: Numbers | None = None,
+    order: Integers | None = None,
+    seasonal: Integers | None = None,
     period: int | None = None,
     mean: float | None = None,
     drift: float | None = None,
     sigma: float | None = None,
-    method: str | None = None,
+    method: Literal["arima", "arfima", "local"] | None = None,
     d: float | None = None,
     curves: str | dict[str, Any] | None = None,
     constant_variance: bool | None = None,
@@ -43,9 +43,9 @@ def simulate(
         mean: The mean, if nothing is differenced. Default: 0.
         drift: The mean change for each step, if something is. Default: 0.
         sigma: The standard deviation of the innovations. Default: 1.
-        method: arima, arfima or local. Default: what the other options imply.
+        method (arima|arfima|local): Default: what the other options imply.
         d: The memory parameter, within 0.499 of zero.
-        curves (ma1:0.5:-1,...): Parameters as polynomials in u = t/n: a name, then the coefficients of 1, u, ....
+        curves (ma1:0.5:-1,...): Parameters as polynomials in u = t/n: a name, then the coefficients of 1, u, .
         constant_variance: Scale the innovations so that the series has the variance sigma² throughout.
         from_: Continue the series of a saved model.
         length: Values in each path. Default: 100.

@@ -1,6 +1,6 @@
 # Written by tools/python_functions.py.
 from os import PathLike
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
 from nonstat._options import Columns, Numbers, Options
 from nonstat._run import run
@@ -12,12 +12,12 @@ def smooth(
     covariance: str | None = None,
     at: Any = None,
     causal: bool | None = None,
-    log: bool | str | None = None,
+    log: bool | Literal["yes", "no"] | None = None,
     harmonics: Numbers | None = None,
     steps: Any = None,
-    sigma: Columns | None = None,
+    sigma: str | int | None = None,
     epochs: Any = None,
-    drift: float | str | None = None,
+    drift: int | Literal["none"] | None = None,
     time: Columns | None = None,
     value: Columns | None = None,
     id: Columns | None = None,
@@ -41,10 +41,10 @@ def smooth(
         sigma: The standard deviation of each value's noise.
         epochs (T[,T]|none): Times at which the level of the white noise changes. Default: found, if no model is named.
         drift (none|0|1|2): The degree of the polynomial in time. Default: 1.
-        time: The times, by name or number from 1; year,month joins columns; none counts rows.
-        value: The values; a list gives a series for each.
-        id: What tells the series of a long table apart; a list is joined.
-        regressors (A,B): Columns that explain the values; their future rows have an empty value.
+        time (COLUMN[,COLUMN]): The times, by name or number from 1; year,month joins columns; none counts rows.
+        value (COLUMN[,COLUMN]): The values; a list gives a series for each.
+        id (COLUMN[,COLUMN]): What tells the series of a long table apart; a list is joined.
+        regressors (COLUMN[,COLUMN]): Columns that explain the values; their future rows have an empty value.
         period (N[,N]): Seasonal periods in steps; 1 means none. Default: from the dates and the data.
         plot: Also draw the result.
         full: Return a Result, with every field, the notices and a plot, not a frame.

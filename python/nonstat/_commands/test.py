@@ -1,6 +1,6 @@
 # Written by tools/python_functions.py.
 from os import PathLike
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
 from nonstat._options import Columns, Numbers, Options
 from nonstat._result import Result
@@ -14,8 +14,8 @@ def test(
     lags: int | None = None,
     windows: int | None = None,
     fitted: int | None = None,
-    trend: str | None = None,
-    break_: str | None = None,
+    trend: Literal["none", "constant", "linear"] | None = None,
+    break_: Literal["level", "slope", "both"] | None = None,
     degree: int | None = None,
     time: Columns | None = None,
     value: Columns | None = None,
@@ -37,10 +37,10 @@ def test(
         trend (none|constant|linear): Deterministic terms of a unit-root test. Default: constant.
         break_ (level|slope|both): For za: what changes at the break. Default: level.
         degree: For sp: the degree of the trend, 1 to 4. Default: 1.
-        time: The times, by name or number from 1; year,month joins columns; none counts rows.
-        value: The values; a list gives a series for each.
-        id: What tells the series of a long table apart; a list is joined.
-        regressors (A,B): Columns that explain the values; their future rows have an empty value.
+        time (COLUMN[,COLUMN]): The times, by name or number from 1; year,month joins columns; none counts rows.
+        value (COLUMN[,COLUMN]): The values; a list gives a series for each.
+        id (COLUMN[,COLUMN]): What tells the series of a long table apart; a list is joined.
+        regressors (COLUMN[,COLUMN]): Columns that explain the values; their future rows have an empty value.
         period (N[,N]): Seasonal periods in steps; 1 means none. Default: from the dates and the data.
         plot: Also draw the result.
         options: Those that the commands share; see `nonstat.Options`.

@@ -1,7 +1,7 @@
 # Written by tools/python_functions.py.
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
-from nonstat._options import Numbers, Options
+from nonstat._options import Integers, Numbers, Options
 from nonstat._result import Result
 from nonstat._run import run
 
@@ -12,15 +12,15 @@ def theory(
     ma: Numbers | None = None,
     sar: Numbers | None = None,
     sma: Numbers | None = None,
-    order: Numbers | None = None,
-    seasonal: Numbers | None = None,
+    order: Integers | None = None,
+    seasonal: Integers | None = None,
     period: int | None = None,
     mean: float | None = None,
     drift: float | None = None,
     sigma: float | None = None,
     lags: int | None = None,
     weights: Any = None,
-    table: str | None = None,
+    table: Literal["lags", "spectrum", "roots", "combinations"] | None = None,
     **options: Unpack[Options],
 ) -> Result:
     """Show what an ARIMA model implies: correlations, spectrum, weights and roots.
@@ -38,8 +38,8 @@ def theory(
         sigma: The standard deviation of the innovations. Default: 1.
         lags: Default: 12, or two periods.
         weights: Columns of weights on y[1], y[2], ...: gives the combinations' means and covariance.
-        table: What a terminal or CSV shows: lags (default), spectrum, roots, or with `weights` combinations. JSON has
-            them all.
+        table (lags|spectrum|roots|combinations): What a terminal or CSV shows; JSON has them all. Default: lags, or
+            combinations with `weights`.
         options: Those that the commands share; see `nonstat.Options`.
 
     Example:

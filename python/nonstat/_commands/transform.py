@@ -1,5 +1,5 @@
 # Written by tools/python_functions.py.
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
 from nonstat._options import Columns, Numbers, Options
 from nonstat._run import run
@@ -8,8 +8,8 @@ from nonstat._run import run
 def transform(
     data: Any,
     *,
-    lambda_: float | str | None = None,
-    difference: int | None = None,
+    lambda_: float | Literal["auto", "likelihood", "guerrero", "none"] | None = None,
+    difference: float | None = None,
     seasonal_difference: int | None = None,
     detrend: int | None = None,
     inverse: bool | None = None,
@@ -33,10 +33,10 @@ def transform(
         detrend: Remove a polynomial in time; 0 removes the mean.
         inverse: Undo these steps.
         first (X[,X]): For `inverse`: the original series' first values. Default: the column start.
-        time: The times, by name or number from 1; year,month joins columns; none counts rows.
-        value: The values; a list gives a series for each.
-        id: What tells the series of a long table apart; a list is joined.
-        regressors (A,B): Columns that explain the values; their future rows have an empty value.
+        time (COLUMN[,COLUMN]): The times, by name or number from 1; year,month joins columns; none counts rows.
+        value (COLUMN[,COLUMN]): The values; a list gives a series for each.
+        id (COLUMN[,COLUMN]): What tells the series of a long table apart; a list is joined.
+        regressors (COLUMN[,COLUMN]): Columns that explain the values; their future rows have an empty value.
         period (N[,N]): Seasonal periods in steps; 1 means none. Default: from the dates and the data.
         full: Return a Result, with every field, the notices and a plot, not a frame.
         options: Those that the commands share; see `nonstat.Options`.

@@ -25,14 +25,14 @@ def update(
         data: A frame, an array, or the path of a file.
         from_: The model that fit `save` or forecast `save` wrote.
         save: Where the advanced model goes; it may be the same file.
-        time: The times, by name or number from 1; year,month joins columns; none counts rows.
-        value: The values; a list gives a series for each.
-        id: What tells the series of a long table apart; a list is joined.
-        regressors (A,B): Columns that explain the values; their future rows have an empty value.
+        time (COLUMN[,COLUMN]): The times, by name or number from 1; year,month joins columns; none counts rows.
+        value (COLUMN[,COLUMN]): The values; a list gives a series for each.
+        id (COLUMN[,COLUMN]): What tells the series of a long table apart; a list is joined.
+        regressors (COLUMN[,COLUMN]): Columns that explain the values; their future rows have an empty value.
         period (N[,N]): Seasonal periods in steps; 1 means none. Default: from the dates and the data.
         options: Those that the commands share; see `nonstat.Options`.
 
     Example:
         >>> model = nonstat.update([740.0, 810.0], from_=nonstat.fit(nonstat.simulate(length=50, mean=800).y))
     """
-    return run("update", locals())
+    return run("update", locals(), Model)

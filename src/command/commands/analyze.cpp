@@ -12,14 +12,15 @@ namespace {
 
 /// The overview of a panel needs only the results. The few series that it shows in detail are analysed again.
 std::string report_on_panel(std::vector<OverviewRow> rows, const Panel& panel, const AnalysisOptions& options,
-                            const Execution& execution) {
+                            const Run& run) {
   const auto chosen = rank_by_attention(rows);
   std::vector<Document> details(chosen.size());
-  parallel_for(chosen.size(), {execution.threads}, [&](std::size_t i) {
+  parallel_for(chosen.size(), {run.execution.threads}, [&](std::size_t i) {
     const Series& series = panel.series[chosen[i]];
     const Analysis analysis = analyze(series, options);
     details[i] = analysis_document(analysis, series);
     details[i].id = series.id;
+    spell_options(details[i], run.spell);
     details[i].evidence = report_evidence(analysis, series, options, false);
   });
   return panel_report(std::move(rows), details);
@@ -35,6 +36,7 @@ void run_analyze(Run& run) {
   std::vector<OverviewRow> rows;
   Run watched = run;
   watched.emit = [&](Document&& document) {
+    spell_options(document, run.spell);
     if (page && alone) page->write(series_report(document));
     if (page && !alone) rows.push_back(overview_row(rows.size(), document, panel.series[rows.size()].values));
     run.emit(std::move(document));
@@ -53,23 +55,23 @@ void run_analyze(Run& run) {
     return document;
   });
   if (!page) return;
-  if (!alone) page->write(report_on_panel(std::move(rows), panel, options, run.execution));
+  if (!alone) page->write(report_on_panel(std::move(rows), panel, options, run));
   page->commit();
 }
 
 }  // namespace
 
 Command analyze_command() {
-  return {
-      .name = "analyze",
-      .summary = "Say what changes, fit and check a model, and forecast",
-      .examples = {"nonstat analyze examples/air_passengers.csv --report report.html",
-                   "nonstat analyze examples/nile.csv --horizon 5 --format json"},
-      .options = joined({{{"report", "PAGE.html", "Also write a report with figures, as one page that works offline"}},
-                         forecast_option_list(),
-                         model_option_list()}),
-      .prose = true,
-      .run = run_analyze};
+  return {.name = "analyze",
+          .summary = "Say what changes, fit and check a model, and forecast",
+          .examples = {"nonstat analyze examples/air_passengers.csv --report report.html",
+                       "nonstat analyze examples/nile.csv --horizon 5 --format json"},
+          .options = joined({{Option::output("report", "PAGE.html",
+                                             "Also write a report with figures, as one page that works offline")},
+                             forecast_option_list(),
+                             model_option_list()}),
+          .prose = true,
+          .run = run_analyze};
 }
 
 }  // namespace nonstat

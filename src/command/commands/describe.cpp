@@ -56,12 +56,11 @@ Document describe(const Arguments& arguments, const Series& series) {
   const auto& y = series.values;
   require_noise(y);
   const std::size_t n = y.size(), present = count_present(y);
-  const int lags =
-      arguments.integer("lags", 1, 10'000).value_or(usual_lags(n, seasonal_lags(arguments, series.calendar)));
-  const int windows = arguments.integer("windows", 1, 1000).value_or(n < 8 ? 1 : usual_windows(n));
-  const int cumulant_lags = arguments.integer("cumulant-lags", 0, 24).value_or(std::min<int>(3, present / 4));
+  const int lags = arguments.integer("lags").value_or(usual_lags(n, seasonal_lags(arguments, series.calendar)));
+  const int windows = arguments.integer("windows").value_or(n < 8 ? 1 : usual_windows(n));
+  const int cumulant_lags = arguments.integer("cumulant-lags").value_or(std::min<int>(3, present / 4));
   const auto mean = estimate_mean(y);
-  const auto spectrum = estimate_spectrum(y, arguments.integer("half-width", 0, INT32_MAX));
+  const auto spectrum = estimate_spectrum(y, arguments.integer("half-width"));
   const auto third = third_cumulants(y, cumulant_lags), fourth = fourth_cumulants(y, cumulant_lags);
   const auto local = local_correlograms(y, std::clamp<int>(n / windows / 4, 1, lags), windows);
   const double skewness = third[0].standardised, kurtosis = fourth[0].standardised;
@@ -83,11 +82,9 @@ Document describe(const Arguments& arguments, const Series& series) {
   if (!series.regressors.empty()) document.fields.push_back({"ccf", cross_correlation_table(series, lags)});
   document.fields.push_back({"spectrum", spectrum_table(spectrum)});
 
-  const std::vector<std::string_view> tables{"acf",      "local_acf",       "ccf",
-                                             "spectrum", "third_cumulants", "fourth_cumulants"};
-  document.main_table = tables[arguments.has("table") ? arguments.position("table", tables) : 0];
+  document.main_table = *arguments.text("table");
   if (find(document.fields, document.main_table) == nullptr)
-    throw UsageError("the table ccf needs other columns; name them with --regressors");
+    throw UsageError("the table ccf needs other columns; name them with `--regressors`");
   document.prose = {summary(mean, spectrum, skewness, kurtosis), Value()};
   return document;
 }
@@ -103,17 +100,21 @@ void run_describe(Run& run) {
 }  // namespace
 
 Command describe_command() {
-  return {.name = "describe",
-          .summary = "Show the mean, autocorrelations, spectrum and cumulants",
-          .examples = {"nonstat describe examples/nile.csv", "nonstat describe examples/co2.csv --table spectrum"},
-          .options = {{"lags", "N", "Lags of the correlations. Default: 10 log10(n), or two periods"},
-                      {"windows", "K", "Windows of the local autocorrelations. Default: up to 12"},
-                      {"half-width", "N", "Neighbours on each side in the smoothed spectrum. Default: sqrt(n)/4"},
-                      {"cumulant-lags", "N", "Lags of the cumulant functions. Default: 3"},
-                      {"table", "NAME",
-                       "What a terminal or CSV shows: acf (default), local_acf, ccf (with --regressors), spectrum, "
-                       "third_cumulants or fourth_cumulants. JSON has them all"}},
-          .run = run_describe};
+  return {
+      .name = "describe",
+      .summary = "Show the mean, autocorrelations, spectrum and cumulants",
+      .examples = {"nonstat describe examples/nile.csv", "nonstat describe examples/co2.csv --table spectrum"},
+      .options = {Option::integer("lags", 1, 10'000, "Lags of the correlations. Default: 10 log10(n), or two periods"),
+                  Option::integer("windows", 1, 1000, "Windows of the local autocorrelations. Default: up to 12")
+                      .shown_as("K"),
+                  Option::integer("half-width", 0, INT32_MAX,
+                                  "Neighbours on each side in the smoothed spectrum. Default: sqrt(n)/4"),
+                  Option::integer("cumulant-lags", 0, 24, "Lags of the cumulant functions. Default: 3"),
+                  Option::choice("table",
+                                 {"acf", "local_acf", "ccf", "spectrum", "third_cumulants", "fourth_cumulants"},
+                                 "What a terminal or CSV shows; ccf needs `--regressors`. JSON has them all")
+                      .by_default("acf")},
+      .run = run_describe};
 }
 
 }  // namespace nonstat

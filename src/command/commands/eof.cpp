@@ -15,22 +15,28 @@ namespace {
 
 enum class Shown { variance, modes, scores, reconstruction, filled };
 
+const Choices<Shown> tables{{"variance", Shown::variance},
+                            {"modes", Shown::modes},
+                            {"scores", Shown::scores},
+                            {"reconstruction", Shown::reconstruction},
+                            {"filled", Shown::filled}};
+
 EofOptions eof_options(Run& run, const WideTable& field) {
   const Arguments& arguments = run.arguments;
   if (arguments.has("weights") && arguments.has("latitudes"))
-    throw UsageError("give --weights or --latitudes, not both");
+    throw UsageError("give `--weights` or `--latitudes`, not both");
   if (arguments.has("rotate") && !arguments.has("modes"))
-    throw UsageError("rotated modes depend on their number; give --modes");
+    throw UsageError("rotated modes depend on their number; give `--modes`");
   EofOptions options{.fewer_modes_allowed = !arguments.has("modes"),
                      .weights = arguments.has("latitudes")
                                     ? area_weights(numbers_by_name(run, "latitudes", field.names))
                                     : numbers_by_name(run, "weights", field.names),
                      .standardise = arguments.has("standardise"),
-                     .varimax = arguments.choice<bool>("rotate", {{"varimax", true}, {"none", false}}).value_or(false),
-                     .fill_rank = arguments.integer("fill-rank", 0, 10'000),
+                     .varimax = arguments.text("rotate") == "varimax",
+                     .fill_rank = arguments.integer("fill-rank"),
                      .seed = arguments.seed(),
                      .execution = run.execution};
-  if (arguments.text("modes") != "all") options.modes = arguments.integer("modes", 1, 1'000'000).value_or(10);
+  if (arguments.text("modes") != "all") options.modes = *arguments.integer("modes");
   return options;
 }
 
@@ -47,11 +53,15 @@ Table variance_table(const Eofs& eofs) {
 Notices notices_of(const Eofs& eofs) {
   Notices notices;
   if (const auto masked = std::ranges::count_if(eofs.mean, [](double mean) { return std::isnan(mean); })) {
-    notices.push_back(fmt::format("Columns without a value were masked: {} of {}.", masked, eofs.mean.size()));
+    notices.push_back({"columns_masked",
+                       fmt::format("Columns without a value were masked: {} of {}.", masked, eofs.mean.size()),
+                       {{"count", masked}}});
   }
   if (eofs.fill.gaps > 0) {
     notices.push_back(
-        fmt::format("Gaps were filled from a fit of rank {}: {} in all.", eofs.fill.rank, eofs.fill.gaps));
+        {"gaps_filled",
+         fmt::format("Gaps were filled from a fit of rank {}: {} in all.", eofs.fill.rank, eofs.fill.gaps),
+         {{"count", eofs.fill.gaps}, {"rank", eofs.fill.rank}}});
   }
   return notices;
 }
@@ -64,15 +74,9 @@ void run_eof(Run& run) {
   using enum Shown;
   const Arguments& arguments = run.arguments;
   const bool projecting = arguments.has("project");
-  const Shown shown = arguments
-                          .choice<Shown>("table", {{"variance", variance},
-                                                   {"modes", modes},
-                                                   {"scores", scores},
-                                                   {"reconstruction", reconstruction},
-                                                   {"filled", filled}})
-                          .value_or(projecting ? scores : variance);
+  const Shown shown = arguments.choice("table", tables).value_or(projecting ? scores : variance);
   if (projecting && shown == filled)
-    throw UsageError("--table filled is for the field itself; with --project use reconstruction");
+    throw UsageError("`--table filled` is for the field itself; with `--project` use reconstruction");
   WideTable field = read_wide_table(run, "", arguments.texts("value"));
   const EofOptions options = eof_options(run, field);
   FillSummary fill;
@@ -125,16 +129,23 @@ Command eof_command() {
       .examples = {"nonstat eof examples/stations.csv --modes 3",
                    "nonstat eof examples/stations.csv --modes 2 --rotate varimax --table modes"},
       .input = InputKind::table,
-      .options = {{"modes", "N|all", "Default: 10, or the rank if that is less"},
-                  {"value", "A,B", "The columns of the field. Default: all that hold numbers and are not times"},
-                  {"weights", "LIST|FILE", "One for each column, such as its area. The data are scaled by their roots"},
-                  {"latitudes", "LIST|FILE", "One for each column, in degrees: the weights are their cosines"},
-                  {"standardise", "", "Divide each column by its standard deviation, as mixed units need"},
-                  {"rotate", "varimax|none", "Rotate the modes so that each has few large entries"},
-                  {"project", "FILE", "Give the scores of these new rows"},
-                  {"fill-rank", "N", "The rank of the fit that fills gaps. Default: by cross-validation"},
-                  {"table", "NAME",
-                   "What a terminal or CSV shows: variance (default), modes, scores, reconstruction or filled"}},
+      .options =
+          {Option::integer("modes", 1, 1'000'000, "How many modes, at most the rank")
+               .or_words({"all"})
+               .by_default("10"),
+           Option::column("value", "The columns of the field. Default: all that hold numbers and are not times").list(),
+           Option::table("weights", "One for each column, such as its area. The data are scaled by their roots")
+               .list()
+               .shown_as("LIST|FILE"),
+           Option::table("latitudes", "One for each column, in degrees: the weights are their cosines")
+               .list()
+               .shown_as("LIST|FILE"),
+           Option::flag("standardise", "Divide each column by its standard deviation, as mixed units need"),
+           Option::choice("rotate", {"varimax", "none"}, "Rotate the modes so that each has few large entries"),
+           Option::table("project", "Give the scores of these new rows"),
+           Option::integer("fill-rank", 0, 10'000, "The rank of the fit that fills gaps. Default: by cross-validation"),
+           Option::choice("table", tables,
+                          "What a terminal or CSV shows. Default: variance, or scores with `--project`")},
       .one_object = true,
       .run = run_eof};
 }

@@ -42,12 +42,12 @@ void run_forecast(Run& run) {
     return document;
   };
   if (!saved) {
-    if (!run.inputs.given()) throw UsageError("give a FILE to forecast, or a saved model with --from");
+    if (!run.inputs.given()) throw UsageError("give a FILE to forecast, or a saved model with `--from`");
     return for_each_fitted(run, fit_options(arguments, Method::combined), job);
   }
   for (const Option& option : model_option_list()) {
     if (arguments.has(option.name))
-      throw UsageError(fmt::format("--from fixes the model; leave out --{}", option.name));
+      throw UsageError(fmt::format("`--from` fixes the model; leave out `--{}`", option.name));
   }
   for_each_saved(run, OldRows::skip, job);
 }
@@ -55,22 +55,24 @@ void run_forecast(Run& run) {
 }  // namespace
 
 Command forecast_command() {
-  return {.name = "forecast",
-          .summary = "Forecast one series or thousands, with intervals",
-          .examples = {"nonstat forecast examples/air_passengers.csv --horizon 12",
-                       "nonstat forecast panel.csv --method arima --level 50,90 --output forecasts.csv",
-                       "nonstat forecast sales.csv --value sales --regressors price,promo",
-                       "nonstat forecast --from model.json --horizon 12 --total"},
-          .input_optional = true,
-          .options = joined({forecast_option_list(),
-                             {{"paths", "N", "Add this many sample paths, as columns path_1, path_2, ..."},
-                              {"total", "", "Give the total over the horizon, with its intervals"},
-                              {"bootstrap", "", "Draw the shocks of paths and totals from the residuals"},
-                              {"from", "MODEL.json", "Use a saved model. FILE may then add rows and future regressors"},
-                              {"save", "MODEL.json", "Save the model, for --from and update"},
-                              {"candidates", "", "List the models that --method arima compared"}},
-                             model_option_list()}),
-          .run = run_forecast};
+  return {
+      .name = "forecast",
+      .summary = "Forecast one series or thousands, with intervals",
+      .examples = {"nonstat forecast examples/air_passengers.csv --horizon 12",
+                   "nonstat forecast panel.csv --method arima --level 50,90 --output forecasts.csv",
+                   "nonstat forecast sales.csv --value sales --regressors price,promo",
+                   "nonstat forecast --from model.json --horizon 12 --total"},
+      .input_optional = true,
+      .options = joined(
+          {forecast_option_list(),
+           {Option::integer("paths", 1, 100'000, "Add this many sample paths, as columns path_1, path_2, ..."),
+            Option::flag("total", "Give the total over the horizon, with its intervals"),
+            Option::flag("bootstrap", "Draw the shocks of paths and totals from the residuals"),
+            Option::of(OptionKind::model, "from", "Use a saved model. FILE may then add rows and future regressors"),
+            Option::output("save", "MODEL.json", "Save the model, for `--from` and update"),
+            Option::flag("candidates", "List the models that `--method arima` compared")},
+           model_option_list()}),
+      .run = run_forecast};
 }
 
 }  // namespace nonstat

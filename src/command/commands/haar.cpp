@@ -11,7 +11,7 @@ namespace nonstat {
 namespace {
 
 Document decompose(const Arguments& arguments, const Series& series) {
-  Multiresolution parts = haar_multiresolution(series.values, arguments.integer("levels", 1, 64));
+  Multiresolution parts = haar_multiresolution(series.values, arguments.integer("levels"));
   Table table = series_table(series.values, series.calendar);
   table.columns.push_back({"smooth", std::move(parts.smooth)});
   const bool gaps = std::ranges::any_of(series.values, [](double y) { return std::isnan(y); });
@@ -32,7 +32,8 @@ Command haar_command() {
   return {.name = "haar",
           .summary = "Split a series by scale with Haar wavelets",
           .examples = {"nonstat haar examples/nile.csv --levels 4"},
-          .options = {{"levels", "N", "The smooth part is the mean of each 2^N values. Default: all levels"}},
+          .options = {Option::integer("levels", 1, 64,
+                                      "The smooth part is the mean of each 2^N values. Default: all levels")},
           .run = run_haar};
 }
 

@@ -21,7 +21,11 @@ void inspect(Run& run) {
                                  {"frequency", series.calendar.frequency()},
                                  {"periods", search ? find_periods(series) : periods}}};
     // It concerns the whole input, so it is said once.
-    if (index == 0) document.fields.push_back({"reading", List(panel.reading.begin(), panel.reading.end())});
+    if (index == 0) {
+      List reading;
+      for (const Notice& notice : panel.reading) reading.emplace_back(run.spell(notice.sentence));
+      document.fields.push_back({"reading", std::move(reading)});
+    }
     return document;
   });
 }

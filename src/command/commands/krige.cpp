@@ -63,7 +63,7 @@ Names coordinate_names(const Arguments& arguments, const Table& table) {
     }
   }
   if (names.size() != 2 && !arguments.has("coords")) {
-    throw InputError(fmt::format("name the coordinates with --coords; the columns are {}", listed(table, {})));
+    throw InputError(fmt::format("name the coordinates with `--coords`; the columns are {}", listed(table, {})));
   }
   if (names.size() == 2 && is_one_of(names[0], latitudes) && is_one_of(names[1], longitudes))
     std::swap(names[0], names[1]);
@@ -78,14 +78,15 @@ std::string value_name(const Arguments& arguments, const Table& table, const Nam
       others.push_back(column.name);
   }
   if (others.size() != 1)
-    throw InputError(fmt::format("name the values with --value; the other columns are {}", listed(table, coordinates)));
+    throw InputError(
+        fmt::format("name the values with `--value`; the other columns are {}", listed(table, coordinates)));
   return others[0];
 }
 
 /// Nodes that span the points' box, with the first coordinate running fastest.
 Matrix grid_over(const Matrix& points, std::vector<double>& shape) {
   if (shape.size() == 1) shape.resize(points.columns(), shape[0]);
-  if (shape.size() != points.columns()) throw UsageError("--grid takes one count, or one for each coordinate");
+  if (shape.size() != points.columns()) throw UsageError("`--grid` takes one count, or one for each coordinate");
   double nodes = 1;
   for (const double count : shape) nodes *= count;
   if (nodes > most_cells) throw UsageError(fmt::format("the grid has {} nodes; use at most {}", nodes, most_cells));
@@ -104,18 +105,17 @@ KrigeOptions krige_options(const Run& run, const Names& coordinates) {
   const Arguments& arguments = run.arguments;
   const bool named =
       coordinates.size() == 2 && is_one_of(coordinates[0], longitudes) && is_one_of(coordinates[1], latitudes);
-  KrigeOptions options{
-      .sill = arguments.number("sill"),
-      .range = arguments.number("range"),
-      .nugget = arguments.number("nugget"),
-      .drift = arguments.integer("drift", 0, 2),
-      .mean = arguments.number("mean"),
-      .geographic = arguments.choice<bool>("geographic", {{"yes", true}, {"no", false}}).value_or(named),
-      .neighbours = arguments.integer("neighbours", 1, 5000),
-      .simulations = arguments.integer("paths", 1, 10'000).value_or(0),
-      .seed = arguments.seed(),
-      .leave_one_out = arguments.has("leave-one-out"),
-      .execution = run.execution};
+  KrigeOptions options{.sill = arguments.number("sill"),
+                       .range = arguments.number("range"),
+                       .nugget = arguments.number("nugget"),
+                       .drift = arguments.integer("drift"),
+                       .mean = arguments.number("mean"),
+                       .geographic = arguments.boolean("geographic").value_or(named),
+                       .neighbours = arguments.integer("neighbours"),
+                       .simulations = arguments.integer("paths").value_or(0),
+                       .seed = arguments.seed(),
+                       .leave_one_out = arguments.has("leave-one-out"),
+                       .execution = run.execution};
   if (const auto text = arguments.text("covariance")) {
     Covariance& model = options.covariance.emplace(parse_covariance(*text));
     if (options.sill) model.terms[0].sill = options.sill;
@@ -158,7 +158,7 @@ void drop_void_rows(Matrix& points, Matrix& values) {
     for (std::size_t k = 0; k < points.columns(); ++k) blank = blank && std::isnan(points(i, k));
     if (!blank) kept.push_back(i);
   }
-  if (kept.empty()) throw InputError("no row has a point; check --coords");
+  if (kept.empty()) throw InputError("no row has a point; check `--coords`");
   points = rows_of(points, kept);
   values = rows_of(values, kept);
 }
@@ -166,7 +166,7 @@ void drop_void_rows(Matrix& points, Matrix& values) {
 void run_krige(Run& run) {
   const Arguments& arguments = run.arguments;
   if (arguments.has("at") + arguments.has("grid") + arguments.has("leave-one-out") > 1) {
-    throw UsageError("give only one of --at, --grid and --leave-one-out");
+    throw UsageError("give only one of `--at`, `--grid` and `--leave-one-out`");
   }
   const Table input = run.inputs.table(arguments, "");
   if (input.rows() == 0) throw InputError("the table has no rows; give a point in each");
@@ -177,8 +177,7 @@ void run_krige(Run& run) {
   const KrigeOptions options = krige_options(run, names);
   std::vector<double> shape;
   if (!arguments.has("at") && !options.leave_one_out) {
-    const auto counts =
-        arguments.has("grid") ? arguments.integers("grid", 2, 1'000'000) : std::vector{names.size() == 3 ? 20 : 50};
+    const auto counts = arguments.has("grid") ? arguments.integers("grid") : std::vector{names.size() == 3 ? 20 : 50};
     shape.assign(counts.begin(), counts.end());
   }
   const Matrix targets = options.leave_one_out ? points
@@ -192,7 +191,9 @@ void run_krige(Run& run) {
 
   Document document{.fields = kriging_fields(result), .main_table = "estimates", .notices = result.notices};
   if (!options.covariance || !options.covariance->complete())
-    document.notices.push_back("The fitted covariance is " + result.covariance.text() + ".");
+    document.notices.push_back({"fitted_covariance",
+                                "The fitted covariance is " + result.covariance.text() + ".",
+                                {{"model", result.covariance.text()}}});
   if (!shape.empty()) document.fields.push_back({"grid", shape});
   Table table = wide_table({}, targets, names), observed = wide_table({}, points, names);
   observed.columns.push_back({"observed", values});
@@ -219,19 +220,26 @@ Command krige_command() {
       .examples = {"nonstat krige examples/volcano.csv --grid 40",
                    "nonstat krige examples/volcano.csv --covariance thin-plate --leave-one-out"},
       .input = InputKind::table,
-      .options = {{"coords", "X[,Y[,Z]]", "The columns of the coordinates. Default: x,y or lon,lat"},
-                  {"at", "FILE", "Estimate at the points in this table"},
-                  {"grid", "N[,N[,N]]", "Estimate on this many nodes along each side of the data's box. Default: 50"},
-                  {"leave-one-out", "", "Estimate each datum from the others"},
-                  {"covariance", "MODEL", "Such as spherical, or 'matern(nu=1) + white'. Default: chosen"},
-                  {"sill", "X", "The partial sill. Default: estimated"},
-                  {"range", "X", "In the unit of the coordinates, or kilometres on the globe. Default: estimated"},
-                  {"nugget", "X", "Default: 0 if all else is given, or else estimated"},
-                  {"drift", "0|1|2", "The degree of the polynomial drift. Default: 0, ordinary kriging"},
-                  {"mean", "X", "A known mean, for simple kriging"},
-                  {"neighbours", "N", "Use the nearest N points. Default: all, up to 5000"},
-                  {"geographic", "yes|no", "The coordinates are longitude and latitude. Default: by their names"},
-                  {"paths", "N", "Add N conditional simulations"}},
+      .options = {Option::column("coords", "The columns of the coordinates. Default: x,y or lon,lat")
+                      .list()
+                      .shown_as("X[,Y[,Z]]"),
+                  Option::table("at", "Estimate at the points in this table"),
+                  Option::integer("grid", 2, 1'000'000,
+                                  "Estimate on this many nodes along each side of the data's box. Default: 50")
+                      .list()
+                      .shown_as("N[,N[,N]]"),
+                  Option::flag("leave-one-out", "Estimate each datum from the others"),
+                  Option::text("covariance", "MODEL", "Such as spherical, or 'matern(nu=1) + white'. Default: chosen"),
+                  Option::number("sill", "The partial sill. Default: estimated"),
+                  Option::number("range",
+                                 "In the unit of the coordinates, or kilometres on the globe. Default: estimated"),
+                  Option::number("nugget", "Default: 0 if all else is given, or else estimated"),
+                  Option::integer("drift", 0, 2, "The degree of the polynomial drift. Default: 0, ordinary kriging")
+                      .shown_as("0|1|2"),
+                  Option::number("mean", "A known mean, for simple kriging"),
+                  Option::integer("neighbours", 1, 5000, "Use the nearest N points. Default: all, up to 5000"),
+                  Option::boolean("geographic", "The coordinates are longitude and latitude. Default: by their names"),
+                  Option::integer("paths", 1, 10'000, "Add N conditional simulations")},
       .run = run_krige};
 }
 

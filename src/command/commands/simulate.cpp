@@ -17,6 +17,8 @@ namespace {
 
 constexpr int most_values = 100'000'000;
 
+const Choices<bool> has_curves{{"arima", false}, {"arfima", true}, {"local", true}};
+
 /// Draws one path. Called from several threads at once.
 using Sampler = std::function<std::vector<double>(std::size_t length, Random& random)>;
 
@@ -31,12 +33,12 @@ Document path_document(std::vector<double> values, std::optional<Times> times = 
   return document;
 }
 
-int length_of(const Arguments& arguments) { return arguments.integer("length", 1, most_values).value_or(100); }
+int length_of(const Arguments& arguments) { return *arguments.integer("length"); }
 
 /// Paths are named 1, 2, ... and each has its own random stream.
 void emit_paths(Run& run, const Sampler& sample) {
   const int length = length_of(run.arguments);
-  const int paths = run.arguments.integer("paths", 1, 1'000'000).value_or(1);
+  const int paths = *run.arguments.integer("paths");
   if (paths > most_values / length) {
     throw UsageError(
         fmt::format("{} paths of {} values are more than {} in all; ask for fewer", paths, length, most_values));
@@ -52,11 +54,15 @@ void emit_paths(Run& run, const Sampler& sample) {
 
 template <class Process>
 void emit_filtered(Run& run, const std::function<Process(std::size_t length)>& process) {
-  if (run.arguments.has("paths")) throw UsageError("--innovations gives one path; leave out --paths");
+  if (run.arguments.has("paths")) throw UsageError("`--innovations` gives one path; leave out `--paths`");
   const auto columns = number_columns(run, "innovations");
-  if (columns.size() > 1) run.notify(fmt::format("The innovations are the last column, {}.", columns.back().name));
+  if (columns.size() > 1)
+    run.notify({"last_column_used",
+                fmt::format("The innovations are the last column, {}.", columns.back().name),
+                {},
+                {.column = columns.back().name}});
   const auto& innovations = std::get<std::vector<double>>(columns.back().cells);
-  const std::size_t length = run.arguments.integer("length", 1, most_values).value_or(innovations.size());
+  const std::size_t length = run.arguments.has("length") ? length_of(run.arguments) : innovations.size();
   if (length > innovations.size()) {
     throw InputError(
         fmt::format("length is {} but there are {} innovations; use at most that", length, innovations.size()));
@@ -69,13 +75,12 @@ void emit_filtered(Run& run, const std::function<Process(std::size_t length)>& p
 /// Paths that continue each saved series.
 void emit_continued(Run& run) {
   const auto saved = read_forecasters(run);
-  const int paths = run.arguments.integer("paths", 1, 1'000'000).value_or(1);
+  const int paths = *run.arguments.integer("paths");
   for (std::size_t i = 0; i < saved.size(); ++i) {
-    const Forecast future =
-        forecast(saved[i], {.horizon = run.arguments.integer("length", 1, longest_horizon).value_or(100),
-                            .levels = {},
-                            .paths = paths,
-                            .random = Random(run.arguments.seed(), i)});
+    const Forecast future = forecast(saved[i], {.horizon = run.arguments.integer("length", 1, longest_horizon),
+                                                .levels = {},
+                                                .paths = paths,
+                                                .random = Random(run.arguments.seed(), i)});
     for (int path = 0; path < paths; ++path) {
       const auto values = future.paths.column(path);
       Document document = path_document({values.begin(), values.end()}, Times{saved[i].calendar, future.slots});
@@ -107,13 +112,14 @@ void run_simulate(Run& run) {
     for (const Option& option :
          with_process_options({{"method"}, {"d"}, {"curves"}, {"constant-variance"}, {"innovations"}})) {
       if (arguments.has(option.name))
-        throw UsageError(fmt::format("--from fixes the model; leave out --{}", option.name));
+        throw UsageError(fmt::format("`--from` fixes the model; leave out `--{}`", option.name));
     }
     return emit_continued(run);
   }
   const bool local = arguments.has("d") || arguments.has("curves") || arguments.has("constant-variance");
-  const auto named = arguments.choice<bool>("method", {{"arima", false}, {"arfima", true}, {"local", true}});
-  if (local && named == false) throw UsageError("--d, --curves and --constant-variance need --method arfima or local");
+  const auto named = arguments.choice("method", has_curves);
+  if (local && named == false)
+    throw UsageError("`--d`, `--curves` and `--constant-variance` need `--method arfima` or local");
   if (named.value_or(local)) return emit_local(run);
   ArimaProcess process = process_of(arguments);
   if (arguments.has("innovations")) return emit_filtered<ArimaProcess>(run, [&](std::size_t) { return process; });
@@ -124,24 +130,28 @@ void run_simulate(Run& run) {
 }  // namespace
 
 Command simulate_command() {
-  return {.name = "simulate",
-          .summary = "Draw paths of white noise, a random walk, or an ARIMA, ARFIMA, local or saved model",
-          .examples = {"nonstat simulate --ar 0.7 --length 500", "nonstat simulate --order 0,1,0 --paths 5 --seed 7",
-                       "nonstat simulate --order 0,1,1 --ma -0.4 --seasonal 0,1,1 --sma -0.6 --period 12",
-                       "nonstat simulate --method arfima --d 0.3 --length 2000",
-                       "nonstat simulate --method local --curves ma1:0.5:-1 --constant-variance --length 1000"},
-          .input = InputKind::none,
-          .options = with_process_options(
-              {{"method", "NAME", "arima, arfima or local. Default: what the other options imply"},
-               {"d", "X", "The memory parameter, within 0.499 of zero"},
-               {"curves", "ma1:0.5:-1,...",
-                "Parameters as polynomials in u = t/n: a name, then the coefficients of 1, u, ..."},
-               {"constant-variance", "", "Scale the innovations so that the series has the variance sigma² throughout"},
-               {"from", "MODEL.json", "Continue the series of a saved model"},
-               {"length", "N", "Values in each path. Default: 100"},
-               {"paths", "N", "How many paths. Default: 1"},
-               {"innovations", "FILE", "Take the innovations from this file's last column, and start from zeros"}}),
-          .run = run_simulate};
+  return {
+      .name = "simulate",
+      .summary = "Draw paths of white noise, a random walk, or an ARIMA, ARFIMA, local or saved model",
+      .examples = {"nonstat simulate --ar 0.7 --length 500", "nonstat simulate --order 0,1,0 --paths 5 --seed 7",
+                   "nonstat simulate --order 0,1,1 --ma -0.4 --seasonal 0,1,1 --sma -0.6 --period 12",
+                   "nonstat simulate --method arfima --d 0.3 --length 2000",
+                   "nonstat simulate --method local --curves ma1:0.5:-1 --constant-variance --length 1000"},
+      .input = InputKind::none,
+      .options = with_process_options(
+          {Option::choice("method", has_curves, "Default: what the other options imply"),
+           Option::number("d", "The memory parameter, within 0.499 of zero"),
+           Option::of(OptionKind::pair, "curves",
+                      "Parameters as polynomials in u = t/n: a name, then the coefficients of 1, u, ...")
+               .list()
+               .shown_as("ma1:0.5:-1,..."),
+           Option::flag("constant-variance",
+                        "Scale the innovations so that the series has the variance sigma² throughout"),
+           Option::of(OptionKind::model, "from", "Continue the series of a saved model"),
+           Option::integer("length", 1, most_values, "Values in each path").by_default("100"),
+           Option::integer("paths", 1, 1'000'000, "How many paths").by_default("1"),
+           Option::table("innovations", "Take the innovations from this file's last column, and start from zeros")}),
+      .run = run_simulate};
 }
 
 }  // namespace nonstat

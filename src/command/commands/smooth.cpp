@@ -85,7 +85,7 @@ void run_smooth(Run& run) {
   const Arguments& arguments = run.arguments;
   if (arguments.has("at") && arguments.has("regressors")) {
     throw UsageError(
-        "regressors are unknown at the times of --at; add those times to the input as rows without a value");
+        "regressors are unknown at the times of `--at`; add those times to the input as rows without a value");
   }
   const auto text = arguments.text("covariance");
   const auto covariance = text ? std::optional(parse_covariance(*text)) : std::nullopt;
@@ -96,7 +96,7 @@ void run_smooth(Run& run) {
     const auto times = times_of(series);
     SmoothOptions options{.record = record_options(arguments, series, times),
                           .causal = arguments.has("causal"),
-                          .logarithms = arguments.choice<bool>("log", {{"yes", true}, {"no", false}})};
+                          .logarithms = arguments.boolean("log")};
     options.record.covariance = covariance;
     Document document =
         wanted.empty() ? smooth_own_times(series, times, options) : smooth_at(series, times, wanted, options);
@@ -110,12 +110,13 @@ void run_smooth(Run& run) {
 
 Command smooth_command() {
   auto options = record_option_list();
-  options.insert(options.begin(),
-                 {{"covariance", "MODEL",
-                   "Such as 'matern(sill=2, range=10) + white'. What is left out is estimated. Default: chosen"},
-                  {"at", "FILE", "Estimate at the times in this table, in place of the data's"},
-                  {"causal", "", "Use no later values"},
-                  {"log", "yes|no", "Model the logarithms. Default: if they fit clearly better"}});
+  options.insert(
+      options.begin(),
+      {Option::text("covariance", "MODEL",
+                    "Such as 'matern(sill=2, range=10) + white'. What is left out is estimated. Default: chosen"),
+       Option::table("at", "Estimate at the times in this table, in place of the data's"),
+       Option::flag("causal", "Use no later values"),
+       Option::boolean("log", "Model the logarithms. Default: if they fit clearly better")});
   return {.name = "smooth",
           .summary = "Remove noise and fill gaps, with standard errors",
           .examples = {"nonstat smooth examples/co2.csv",

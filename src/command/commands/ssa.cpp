@@ -14,10 +14,9 @@ namespace nonstat {
 namespace {
 
 Document decompose(const Arguments& arguments, const Series& series) {
-  const std::vector<std::string_view> tables{"components", "variance"};
-  const Ssa ssa = singular_spectrum(series.values, {.window = arguments.integer("window", 2, INT32_MAX),
-                                                    .modes = arguments.integer("modes", 1, 1000),
-                                                    .centre = arguments.has("centre")});
+  const Ssa ssa = singular_spectrum(
+      series.values,
+      {.window = arguments.integer("window"), .modes = arguments.integer("modes"), .centre = arguments.has("centre")});
   const Matrix components = ssa_components(ssa);
   const std::size_t count = components.columns();
   std::vector<double> sum = product(components, std::vector(count, 1.0));
@@ -35,9 +34,11 @@ Document decompose(const Arguments& arguments, const Series& series) {
                                      {"singular_value", ssa.singular_values},
                                      {"variance_fraction", ssa.variance_fraction}}}},
                  {"components", wide_table(std::move(table), components, numbered_names("component_", count))}},
-      .main_table = std::string(tables[arguments.has("table") ? arguments.position("table", tables) : 0])};
+      .main_table = *arguments.text("table")};
   if (const auto gaps = std::ranges::count_if(series.values, [](double y) { return std::isnan(y); })) {
-    document.notices.push_back(fmt::format("Gaps were filled from the {} components: {} in all.", count, gaps));
+    document.notices.push_back({"gaps_filled",
+                                fmt::format("Gaps were filled from the {} components: {} in all.", count, gaps),
+                                {{"count", gaps}, {"rank", count}}});
   }
   document.prose = {Value()};
   return document;
@@ -53,10 +54,12 @@ Command ssa_command() {
   return {.name = "ssa",
           .summary = "Split a series into trend, cycles and noise by singular spectrum analysis",
           .examples = {"nonstat ssa examples/co2.csv --window 120 --modes 6"},
-          .options = {{"window", "N", "The number of lagged copies. Default: half the length"},
-                      {"modes", "N", "The number of components. Default: 10, or the rank if that is less"},
-                      {"centre", "", "Subtract the mean first"},
-                      {"table", "NAME", "What a terminal or CSV shows: components (default) or variance"}},
+          .options = {Option::integer("window", 2, INT32_MAX, "The number of lagged copies. Default: half the length"),
+                      Option::integer("modes", 1, 1000,
+                                      "The number of components. Default: 10, or the rank if that is less"),
+                      Option::flag("centre", "Subtract the mean first"),
+                      Option::choice("table", {"components", "variance"}, "What a terminal or CSV shows")
+                          .by_default("components")},
           .run = run_ssa};
 }
 

@@ -68,23 +68,24 @@ void run_theory(Run& run) {
   const ArimaProcess process = process_of(arguments);
   const Arma& arma = process.arma;
   require_stationary(arma);
-  const int lags = arguments.integer("lags", 1, 30'000).value_or(std::max(12, 2 * arma.period + 1));
-  std::vector<std::string_view> tables{"lags", "spectrum", "roots"};
-  if (arguments.has("weights")) tables.insert(tables.begin(), "combinations");
-  Document document{
-      .fields = {{"mean", process.mean},
-                 {"variance", process.sigma * process.sigma * arma_autocovariances(arma, 0)[0]},
-                 {"invertible", arma.invertible()},
-                 {"lags", lag_table(process, lags)},
-                 {"roots", root_table(arma)},
-                 {"spectrum", density_table(process)}},
-      .main_table = std::string(tables[arguments.has("table") ? arguments.position("table", tables) : 0])};
+  const int lags = arguments.integer("lags").value_or(std::max(12, 2 * arma.period + 1));
+  const std::string table = arguments.text("table").value_or(arguments.has("weights") ? "combinations" : "lags");
+  if (table == "combinations" && !arguments.has("weights"))
+    throw UsageError("the table combinations needs `--weights`");
+  Document document{.fields = {{"mean", process.mean},
+                               {"variance", process.sigma * process.sigma * arma_autocovariances(arma, 0)[0]},
+                               {"invertible", arma.invertible()},
+                               {"lags", lag_table(process, lags)},
+                               {"roots", root_table(arma)},
+                               {"spectrum", density_table(process)}},
+                    .main_table = table};
   if (arguments.has("weights")) {
     document.fields.push_back({"combinations", combination_table(process, number_columns(run, "weights"))});
   }
   document.prose = {Value()};
   if (process.d + process.seasonal_d > 0) {
-    document.notices.emplace_back("The mean, variance, correlations and spectrum are those of the differenced series.");
+    document.notices.push_back(
+        {"differenced_series", "The mean, variance, correlations and spectrum are those of the differenced series."});
   }
   run.emit(std::move(document));
 }
@@ -98,11 +99,12 @@ Command theory_command() {
       .examples = {"nonstat theory --ar 0.5,-0.3 --ma 0.4", "nonstat theory --ar 1.3,-0.7 --table roots"},
       .input = InputKind::none,
       .options = with_process_options(
-          {{"lags", "N", "Default: 12, or two periods"},
-           {"weights", "FILE", "Columns of weights on y[1], y[2], ...: gives the combinations' means and covariance"},
-           {"table", "NAME",
-            "What a terminal or CSV shows: lags (default), spectrum, roots, or with --weights combinations. JSON has "
-            "them all"}}),
+          {Option::integer("lags", 1, 30'000, "Default: 12, or two periods"),
+           Option::table("weights",
+                         "Columns of weights on y[1], y[2], ...: gives the combinations' means and covariance"),
+           Option::choice(
+               "table", {"lags", "spectrum", "roots", "combinations"},
+               "What a terminal or CSV shows; JSON has them all. Default: lags, or combinations with `--weights`")}),
       .one_object = true,
       .run = run_theory};
 }

@@ -28,14 +28,13 @@ Request request_of(const Arguments& arguments) {
   Request request{.inverse = arguments.has("inverse"), .first = arguments.numbers("first")};
   TransformSteps& transform = request.transform;
   const double difference = arguments.number("difference").value_or(0);
-  if (difference < -5 || difference > 5) throw UsageError(fmt::format("difference is {}; use -5 to 5", difference));
   if (difference >= 0 && difference == std::floor(difference)) {
     transform.differences = static_cast<int>(difference);
   } else {
     transform.fraction = difference;
   }
-  transform.seasonal_differences = arguments.integer("seasonal-difference", 0, 3).value_or(0);
-  transform.degree = arguments.integer("detrend", 0, 10);
+  transform.seasonal_differences = arguments.integer("seasonal-difference").value_or(0);
+  transform.degree = arguments.integer("detrend");
 
   const bool other_steps = arguments.has("difference") || arguments.has("seasonal-difference") || transform.degree;
   const std::string lambda = arguments.text("lambda").value_or(other_steps ? "none" : "auto");
@@ -45,19 +44,18 @@ Request request_of(const Arguments& arguments) {
     request.power = Power::guerrero;
   } else if (lambda != "none") {
     transform.lambda = arguments.number("lambda");
-    if (std::abs(*transform.lambda) > 5) throw UsageError(fmt::format("lambda is {}; use -5 to 5", lambda));
   }
   if (request.inverse && request.power != Power::given) {
-    throw UsageError("--inverse needs the steps that were taken, with the number that was used for --lambda");
+    throw UsageError("`--inverse` needs the steps that were taken, with the number that was used for `--lambda`");
   }
-  if (!request.inverse && !request.first.empty()) throw UsageError("--first is for --inverse; leave it out");
+  if (!request.inverse && !request.first.empty()) throw UsageError("`--first` is for `--inverse`; leave it out");
   return request;
 }
 
 /// The shortest period of --period or of the calendar, or 1.
 int period_of(const Arguments& arguments, const Series& series, bool needed) {
   const auto periods = seasonal_lags(arguments, series.calendar);
-  if (periods.empty() && needed) throw InputError("a seasonal difference needs a period; give it with --period");
+  if (periods.empty() && needed) throw InputError("a seasonal difference needs a period; give it with `--period`");
   return periods.empty() ? 1 : periods.front();
 }
 
@@ -68,11 +66,13 @@ void estimate_power(const Series& series, Power power, TransformSteps& transform
   Record fields = box_cox_fields(estimate);
   fields.push_back({"guerrero", guerrero});
   document.fields.push_back({"box_cox", std::move(fields)});
-  document.notices.push_back(fmt::format(
-      "Used --lambda {}. The likelihood gives {:.4g} (95% interval {:.4g} to {:.4g}, rounded {:.3g}; p = {:.2g} for "
-      "the log and {:.2g} for no transform); Guerrero's method gives {:.4g}.",
-      *transform.lambda, estimate.lambda, estimate.lower, estimate.upper, estimate.rounded, estimate.log.p_value,
-      estimate.none.p_value, guerrero));
+  document.notices.push_back({"chosen_lambda",
+                              fmt::format("Used `--lambda {}`. The likelihood gives {:.4g} (95% interval {:.4g} to "
+                                          "{:.4g}, rounded {:.3g}; p = {:.2g} for "
+                                          "the log and {:.2g} for no transform); Guerrero's method gives {:.4g}.",
+                                          *transform.lambda, estimate.lambda, estimate.lower, estimate.upper,
+                                          estimate.rounded, estimate.log.p_value, estimate.none.p_value, guerrero),
+                              {{"lambda", *transform.lambda}}});
 }
 
 /// The columns `start` and `trend` carry what --inverse needs, so that the output can be turned back.
@@ -118,8 +118,8 @@ Panel read_input(Run& run, const Request& request) {
   } catch (const InputError& error) {
     if (needs.columns.empty()) throw;
     throw InputError(
-        fmt::format("{} (--inverse reads the columns `start` and `trend` that transform writes; without "
-                    "`start`, give the series' first values with --first)",
+        fmt::format("{} (`--inverse` reads the columns `start` and `trend` that transform writes; without "
+                    "`start`, give the series' first values with `--first`)",
                     error.what()));
   }
 }
@@ -147,13 +147,17 @@ Command transform_command() {
       .summary = "Take a Box-Cox transform, differences or a trend away, or undo them",
       .examples = {"nonstat transform examples/air_passengers.csv --lambda auto",
                    "nonstat transform examples/air_passengers.csv --lambda 0 --difference 1 --seasonal-difference 1"},
-      .options = {{"lambda", "auto|guerrero|none|X",
-                   "The Box-Cox power; auto is by likelihood. Default: auto if no other step is asked for"},
-                  {"difference", "D", "How many differences to take. It may be fractional"},
-                  {"seasonal-difference", "N", "How many differences to take at the period"},
-                  {"detrend", "DEGREE", "Remove a polynomial in time; 0 removes the mean"},
-                  {"inverse", "", "Undo these steps"},
-                  {"first", "X[,X]", "For --inverse: the original series' first values. Default: the column start"}},
+      .options =
+          {Option::number("lambda", -5, 5,
+                          "The Box-Cox power; auto is by likelihood. Default: auto if no other step is asked for")
+               .or_words({"auto", "likelihood", "guerrero", "none"})
+               .shown_as("auto|guerrero|none|X"),
+           Option::number("difference", -5, 5, "How many differences to take. It may be fractional").shown_as("D"),
+           Option::integer("seasonal-difference", 0, 3, "How many differences to take at the period"),
+           Option::integer("detrend", 0, 10, "Remove a polynomial in time; 0 removes the mean").shown_as("DEGREE"),
+           Option::flag("inverse", "Undo these steps"),
+           Option::number("first", "For `--inverse`: the original series' first values. Default: the column start")
+               .list()},
       .run = run_transform};
 }
 

@@ -62,7 +62,7 @@ Document describe_trend(const Run& run, const Series& series, const std::optiona
 }
 
 void run_trend(Run& run) {
-  const std::string text = run.arguments.text("noise").value_or("auto");
+  const std::string text = *run.arguments.text("noise");
   const auto noise = text == "auto" ? std::nullopt : std::optional(parse_covariance(text));
   for_each_series(
       run, [&](const Series& series, std::size_t) { return describe_trend(run, series, noise); },
@@ -75,7 +75,8 @@ Command trend_command() {
   auto options = record_option_list();
   options.insert(
       options.begin(),
-      {"noise", "MODEL", "auto (default), white, ar1, power-law, flicker, or any covariance, such as ar1+white"});
+      Option::text("noise", "MODEL", "auto, white, ar1, power-law, flicker, or any covariance, such as ar1+white")
+          .by_default("auto"));
   return {.name = "trend",
           .summary = "Measure a slope, harmonics and steps, with errors that allow for correlated noise",
           .examples = {"nonstat trend examples/nile.csv --steps 1899",

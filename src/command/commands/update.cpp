@@ -11,7 +11,7 @@ void run_update(Run& run) {
     return document;
   });
   if (!run.arguments.has("save") && !run.keep_models)
-    run.notify("Nothing was saved; add --save MODEL.json to keep the updated model.");
+    run.notify({"not_saved", "Nothing was saved; add `--save MODEL.json` to keep the updated model."});
 }
 
 }  // namespace
@@ -20,8 +20,8 @@ Command update_command() {
   return {.name = "update",
           .summary = "Advance a saved model by new rows, without fitting it again",
           .examples = {"nonstat update new_rows.csv --from model.json --save model.json"},
-          .options = {{"from", "MODEL.json", "The model that fit --save or forecast --save wrote"},
-                      {"save", "MODEL.json", "Where the advanced model goes; it may be the same file"}},
+          .options = {Option::of(OptionKind::model, "from", "The model that fit `--save` or forecast `--save` wrote"),
+                      Option::output("save", "MODEL.json", "Where the advanced model goes; it may be the same file")},
           .run = run_update};
 }
 

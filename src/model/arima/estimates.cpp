@@ -62,7 +62,7 @@ void check_order(const ArimaOrder& order) {
   }
   const int seasons = std::max(order.seasonal_p, order.seasonal_q) + order.seasonal_d;
   if (order.period < (seasons > 0 ? 2 : 1)) {
-    throw InputError("a seasonal part needs a period of 2 or more, and none is known; give --period");
+    throw InputError("a seasonal part needs a period of 2 or more, and none is known; give `--period`");
   }
   if (static_cast<double>(seasons) * order.period > most_arima_lag) {
     throw UsageError(
@@ -86,8 +86,8 @@ std::shared_ptr<const ArimaModel> model_at(const Likelihood& likelihood, const O
   if (errors == StandardErrors::from_hessian && !exact && k > 0) {
     const Matrix whole = covariance_from(curvatures_at(likelihood, optimum).hessian, k + m);
     if (std::isnan(whole(0, 0))) {
-      summary.notices.emplace_back(
-          "The likelihood has no peak here, so the ARMA coefficients have no standard errors.");
+      summary.notices.push_back(
+          {"no_std_errors", "The likelihood has no peak here, so the ARMA coefficients have no standard errors."});
     } else {
       arma_error = arma_errors(order, optimum.point, whole);
       for (int i = 0; i < m; ++i) {

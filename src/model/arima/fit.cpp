@@ -101,11 +101,12 @@ Optimum estimate(const Likelihood& likelihood, const History& history, Estimator
   const RegressionSample& sample = likelihood.sample();
   if (sample.unit() == 0) return {.point = Point(likelihood.dimension()), .converged = true};
   if (estimator == Estimator::likelihood) return maximise_globally(likelihood, start_for(likelihood, history));
-  if (sample.gaps()) throw InputError("only the exact likelihood takes a series with gaps; use --estimator likelihood");
+  if (sample.gaps())
+    throw InputError("only the exact likelihood takes a series with gaps; use `--estimator likelihood`");
 
   const Likelihood conditional(sample, likelihood.order(), true);
   if (estimator == Estimator::conditional && conditional.observations() <= conditional.dimension()) {
-    throw InputError("too few values follow the AR terms' start for least squares; use --estimator likelihood");
+    throw InputError("too few values follow the AR terms' start for least squares; use `--estimator likelihood`");
   }
   Optimum optimum = estimator == Estimator::conditional ? conditional_least_squares(conditional, likelihood)
                                                         : yule_walker(likelihood);

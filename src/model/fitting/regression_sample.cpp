@@ -78,8 +78,11 @@ RegressionSample::RegressionSample(const History& history, const ArimaOrder& ord
   mark_gaps(series_, absent);
   for (std::size_t j = 0; j < all.terms(); ++j) {
     if (const std::size_t lost = mark_gaps(design.column(j), absent); lost > 0) {
-      notices_.push_back(fmt::format("The regressor {} is missing beside {} of the values, which count as gaps.",
-                                     all.term_name(j), lost));
+      notices_.push_back({"regressor_gaps",
+                          fmt::format("The regressor {} is missing beside {} of the values, which count as gaps.",
+                                      all.term_name(j), lost),
+                          {{"count", lost}},
+                          {.column = all.term_name(j)}});
     }
   }
   if (series_.size() > static_cast<std::size_t>(order.start_up()) && !absent.empty()) {
@@ -116,10 +119,13 @@ void RegressionSample::add_term(std::vector<double> term, double size, const std
   auto weights = remove_terms(term);
   const double after = root_mean_square(term);
   if (after <= rounding * size || after <= 1e-11 * before) {
-    notices_.push_back(fmt::format("The regressor {} was dropped: {}.", name,
-                                   most - least <= rounding * size
-                                       ? "it is constant over the past, or the differences make it so"
-                                       : "it is a combination of the terms before it"));
+    notices_.push_back(
+        {"regressor_dropped",
+         fmt::format("The regressor {} was dropped: {}.", name,
+                     most - least <= rounding * size ? "it is constant over the past, or the differences make it so"
+                                                     : "it is a combination of the terms before it"),
+         {},
+         {.column = name}});
     return;
   }
   scale(term, 1 / after);
@@ -192,7 +198,9 @@ FitSummary summary_of(std::string model, const RegressionSample& sample, const O
                      .notices = sample.notices()};
   if (!summary.converged)
     summary.notices.push_back(
-        fmt::format("The fit of {} did not converge, so its estimates are rough; try a smaller model.", summary.model));
+        {"not_converged",
+         fmt::format("The fit of {} did not converge, so its estimates are rough; try a smaller model.", summary.model),
+         {{"model", summary.model}}});
   return summary;
 }
 

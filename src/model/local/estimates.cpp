@@ -87,7 +87,7 @@ ArimaOrder frame_of(const std::optional<ArimaOrder>& order, std::optional<bool> 
   if (!order) return {.d = differences, .constant = constant.value_or(true)};
   if (order->seasonal_p + order->seasonal_d + order->seasonal_q > 0) {
     throw UsageError(
-        "long-memory and local models have no seasonal terms; leave out --seasonal and give --period, "
+        "long-memory and local models have no seasonal terms; leave out `--seasonal` and give `--period`, "
         "which takes a fixed seasonal pattern out first");
   }
   if (std::min({order->p, order->d, order->q}) < 0 || std::max(order->p, order->q) > most_local_order ||
@@ -105,10 +105,10 @@ bool bears(const RegressionSample& sample, const LocalProcess& shape) {
 void require_enough(const RegressionSample& sample, const LocalProcess& shape) {
   if (!bears(sample, shape)) {
     throw InputError(
-        fmt::format("{} needs at least {} values, and there are {}; ask for fewer parameters or use --method arima",
+        fmt::format("{} needs at least {} values, and there are {}; ask for fewer parameters or use `--method arima`",
                     shape.name(), values_needed(sample, shape), sample.observations()));
   }
-  if (sample.unit() == 0) throw InputError("the series has no noise to model; use --method arima");
+  if (sample.unit() == 0) throw InputError("the series has no noise to model; use `--method arima`");
 }
 
 double variance_at(const Curve& curve, double u, const Matrix& covariance, std::size_t first) {
@@ -127,7 +127,7 @@ CurveEstimate estimate_by_filter(const FilterSurface& surface, Point start) {
   start.resize(k + m);
   CurveEstimate estimate{maximise(surface, start, {.tolerance = 1e-6, .most_passes = 50})};
   if (!std::isfinite(estimate.optimum.score.deviance)) {
-    throw InputError(fmt::format("{} breaks down on this series; use --method arima", surface.shape().name()));
+    throw InputError(fmt::format("{} breaks down on this series; use `--method arima`", surface.shape().name()));
   }
   const Curvatures curvatures = curvatures_at(surface, estimate.optimum);
   const Matrix whole = covariance_from(curvatures.hessian, k + m);
@@ -161,13 +161,16 @@ std::shared_ptr<const LocalModel> local_model(const CurveSurface& surface, const
   }
   if (std::abs(memory) > largest_memory - 0.005) {
     summary.notices.push_back(
-        fmt::format("d is at its bound of {}, where its standard error means little; try one whole difference {}.",
-                    memory > 0 ? 0.5 : -0.5, memory > 0 ? "more" : "fewer"));
+        {"memory_at_bound",
+         fmt::format("d is at its bound of {}, where its standard error means little; try one whole difference {}.",
+                     memory > 0 ? 0.5 : -0.5, memory > 0 ? "more" : "fewer"),
+         {{"d", memory}}});
   }
 
   const Matrix covariance = control_covariance(surface, estimate, process.sigma);
   if (std::isnan(covariance(0, 0)))
-    summary.notices.emplace_back("The likelihood has no peak here, so the coefficients have no standard errors.");
+    summary.notices.push_back(
+        {"no_std_errors", "The likelihood has no peak here, so the coefficients have no standard errors."});
   const auto names = process.curve_names();
   for (std::size_t i = 0, first = 0; const Curve* curve : process.curves()) {
     if (curve != &process.sigma || !curve->constant()) {

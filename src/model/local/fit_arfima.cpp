@@ -83,7 +83,7 @@ class ToeplitzSurface final : public CurveSurface {
 CurveEstimate estimate_on(const CurveSurface& surface, const Point& start) {
   CurveEstimate estimate{maximise(surface, start, {.tolerance = 1e-6})};
   if (!std::isfinite(estimate.optimum.score.deviance))
-    throw InputError("ARFIMA breaks down on this series; use --method arima");
+    throw InputError("ARFIMA breaks down on this series; use `--method arima`");
   return estimate;
 }
 
@@ -135,7 +135,7 @@ std::shared_ptr<const LocalModel> fit_arfima(const History& history, const Arfim
   require_enough(sample, shape);
   const bool gaps = sample.gaps().has_value();
   if (gaps && options.whittle == true)
-    throw InputError("Whittle's likelihood takes no gaps; use --estimator likelihood");
+    throw InputError("Whittle's likelihood takes no gaps; use `--estimator likelihood`");
 
   ShapeSearch search(sample, {.orders = !options.order, .memory = false, .curves = false}, !gaps);
   search.descend(shape);

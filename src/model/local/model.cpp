@@ -55,6 +55,13 @@ LocalModel::LocalModel(FitSummary summary, const ModelParameters& parameters)
   }
 }
 
+ArimaOrder LocalModel::order() const {
+  return {.p = static_cast<int>(process_.ar.size()),
+          .d = process_.differences,
+          .q = static_cast<int>(process_.ma.size()),
+          .constant = regression_.constant_degree >= 0};
+}
+
 ModelParameters LocalModel::parameters() const {
   ModelParameters saved{.family = "local"};
   saved.numbers["order"] = {static_cast<double>(process_.ar.size()), static_cast<double>(process_.differences),

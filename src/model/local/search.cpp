@@ -55,7 +55,7 @@ void apply_variations(LocalProcess& shape, const std::vector<Variation>& variati
       found = true;
     }
     if (!found) {
-      throw UsageError(fmt::format("the model has no {} to vary; raise --order, or name one of {}{}", name,
+      throw UsageError(fmt::format("the model has no {} to vary; raise `--order`, or name one of {}{}", name,
                                    fmt::join(names, ", "), shape.d ? "" : ", d"));
     }
   }

@@ -1,17 +1,17 @@
-#include "nonstat/workflow/selection.hpp"
+#include "nonstat/model/selection.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "model/arima/pilot.hpp"
 #include "model/arima/search.hpp"
 #include "nonstat/describe/seasonality.hpp"
 #include "nonstat/hypothesis/kpss.hpp"
 #include "nonstat/numeric/error.hpp"
 #include "nonstat/series/deviations.hpp"
 #include "nonstat/series/differences.hpp"
-#include "workflow/pilot.hpp"
 
 namespace nonstat {
 namespace {

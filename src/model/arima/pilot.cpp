@@ -1,4 +1,4 @@
-#include "workflow/pilot.hpp"
+#include "model/arima/pilot.hpp"
 
 #include <algorithm>
 #include <cmath>
