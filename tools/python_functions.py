@@ -101,7 +101,7 @@ def type_of(option: Option) -> str:
 
 def entry(name: str, text: str) -> str:
     text = text.replace("FILE", "`data`")
-    return textwrap.fill(f"{name}: {text.rstrip('.')}.", 120, initial_indent=" " * 8, subsequent_indent=" " * 12)
+    return textwrap.fill(f"{name}: {text.removesuffix('.')}.", 120, initial_indent=" " * 8, subsequent_indent=" " * 12)
 
 
 def option_entry(option: Option) -> str:

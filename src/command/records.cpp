@@ -92,7 +92,7 @@ List covariance_terms(const Covariance& covariance) {
   return terms;
 }
 
-Record record_fields(const RecordFit& fit, const std::function<std::string(std::size_t)>& label) {
+Record record_fields(const RecordFit& fit, const Calendar& calendar) {
   const FitSummary summary{
       .log_likelihood = fit.log_likelihood, .observations = fit.observations, .parameters = fit.parameters};
   Record fields{
@@ -102,7 +102,7 @@ Record record_fields(const RecordFit& fit, const std::function<std::string(std::
       {"observations", fit.observations},     {"converged", fit.converged}};
   if (fit.epochs.size() > 1) {
     fields.push_back(
-        {"epochs", Table{{column_of("start", fit.epochs, [&](const Epoch& epoch) { return label(epoch.first); }),
+        {"epochs", Table{{column_of("start", fit.epochs, [&](const Epoch& epoch) { return calendar.label(static_cast<std::int64_t>(epoch.first)); }),
                           column_of("noise_variance", fit.epochs, &Epoch::variance)}}});
   }
   return fields;

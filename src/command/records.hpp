@@ -16,7 +16,7 @@ namespace nonstat {
 /// A record for each term: family, sill, and range, d, nu or period where it has them.
 [[nodiscard]] List covariance_terms(const Covariance& covariance);
 /// model, covariance, harmonics, solver, log_likelihood, aicc, observations, converged, and `epochs` if the noise
-/// changes. `label` names the time at an index.
-[[nodiscard]] Record record_fields(const RecordFit& fit, const std::function<std::string(std::size_t)>& label);
+/// changes.
+[[nodiscard]] Record record_fields(const RecordFit& fit, const Calendar& calendar);
 
 }  // namespace nonstat

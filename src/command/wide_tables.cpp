@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "io/cells.hpp"
+#include "io/column_names.hpp"
 #include "nonstat/numeric/error.hpp"
-#include "series/ascii.hpp"
 
 namespace nonstat {
 namespace {
@@ -16,31 +15,8 @@ using Names = std::vector<std::string>;
 
 const std::vector<double>* numbers_in(const Column& column) { return std::get_if<std::vector<double>>(&column.cells); }
 
-/// The place of each of `wanted` among `names`, by name in any case or by number from 1; else the count of names.
-std::vector<std::size_t> places(const Names& wanted, const Names& names) {
-  if (wanted.empty()) return {};
-  std::unordered_map<std::string, std::size_t> known;
-  for (std::size_t j = 0; j < names.size(); ++j) known.emplace(names[j], j);
-  for (std::size_t j = 0; j < names.size(); ++j) known.emplace(std::to_string(j + 1), j);
-  for (std::size_t j = 0; j < names.size(); ++j) known.emplace(to_lower(names[j]), j);
-  std::vector<std::size_t> found;
-  for (const auto& name : wanted) {
-    const auto place = known.find(known.contains(name) ? name : to_lower(name));
-    found.push_back(place != known.end() ? place->second : names.size());
-  }
-  return found;
-}
-
 std::vector<std::size_t> required_places(const Names& wanted, const Table& table) {
-  Names names;
-  for (const Column& column : table.columns) names.push_back(column.name);
-  auto found = places(wanted, names);
-  for (std::size_t k = 0; k < found.size(); ++k) {
-    if (found[k] < names.size()) continue;
-    throw InputError(fmt::format("there is no column '{}'; give a name from the header, or a number from 1 to {}",
-                                 wanted[k], names.size()));
-  }
-  return found;
+  return wanted.empty() ? std::vector<std::size_t>() : ColumnNames::of(table.columns).require(wanted);
 }
 
 bool labels_rows(const Table& table, std::size_t j) {
@@ -97,9 +73,11 @@ std::vector<double> numbers_by_name(Run& run, std::string_view option, const Nam
   const auto* row_names = table.labels.columns.empty() ? nullptr : std::get_if<Names>(&table.labels.columns[0].cells);
   const Names& keys = values.rows() > 1 && row_names != nullptr ? *row_names : table.names;
   std::vector<double> matched;
-  for (const std::size_t place : places(names, keys)) {
-    if (place == keys.size() || !equal_in_any_case(keys[place], names[matched.size()])) return numbers;
-    matched.push_back(numbers[place]);
+  const ColumnNames known(keys);
+  for (const std::string& name : names) {
+    const auto place = known.by_name(name);
+    if (!place) return numbers;
+    matched.push_back(numbers[*place]);
   }
   return matched;
 }

@@ -111,7 +111,7 @@ double Likelihood::deviance(double scale) const {
   return degrees * std::log(2 * std::numbers::pi * scale) + log_determinant + quadratic / scale;
 }
 
-Drift::Drift(const Gram& gram, std::size_t observations) : schur(schur_factor(gram.products)) {
+DriftFit::DriftFit(const Gram& gram, std::size_t observations) : schur(schur_factor(gram.products)) {
   const std::size_t p = gram.products.rows() - 1;
   const auto right = gram.products.column(p).first(p);
   coefficients = schur.solve(right);
@@ -165,7 +165,7 @@ std::vector<double> log_error_variances(const Estimate& estimate, const Search& 
     auto x = estimate.place;
     x[i] += sign * nudge;
     if (j != i) x[j] += sign * nudge;
-    const Drift drift = of(parameters.at(x), std::span(x).last(search.further.size()));
+    const DriftFit drift = of(parameters.at(x), std::span(x).last(search.further.size()));
     const double scale = parameters.profiled ? drift.likelihood.quadratic / drift.likelihood.degrees : 1;
     const Matrix covariance = drift.schur.inverse();
     std::vector values{drift.likelihood.deviance(scale) / 2};

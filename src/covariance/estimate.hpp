@@ -20,8 +20,8 @@ struct Likelihood {
 };
 
 /// Generalised least squares from the Gram matrix of [F y]. S = F'C⁻¹F. Throws NotPositive.
-struct Drift {
-  Drift(const Gram& gram, std::size_t observations);
+struct DriftFit {
+  DriftFit(const Gram& gram, std::size_t observations);
 
   Cholesky schur;
   std::vector<double> coefficients;
@@ -31,7 +31,7 @@ struct Drift {
 /// A likelihood as a function of a complete covariance and of further parameters.
 using LikelihoodOf = std::function<Likelihood(const Covariance&, std::span<const double> further)>;
 
-using DriftOf = std::function<Drift(const Covariance&, std::span<const double> further)>;
+using DriftOf = std::function<DriftFit(const Covariance&, std::span<const double> further)>;
 
 struct Search {
   double step;                  ///< The usual distance to a neighbour.

@@ -183,6 +183,16 @@ int drift_degree(const Matrix& points, std::size_t values, const Matrix& targets
   return degree;
 }
 
+CrossValidation cross_validate(const Kriged& result, std::span<const double> values) {
+  double count = 0, squares = 0, standardised = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (std::isnan(values[i])) continue;
+    const double square = std::pow(values[i] - result.estimates[i], 2);
+    ++count, squares += square, standardised += square / result.variances[i];
+  }
+  return {std::sqrt(squares / count), standardised / count};
+}
+
 }  // namespace
 
 Kriged krige(const Matrix& points, std::span<const double> values, const Matrix& targets, const KrigeOptions& options) {
@@ -218,7 +228,8 @@ Kriged krige(const Matrix& points, std::span<const double> values, const Matrix&
     result.estimates.push_back(i == SIZE_MAX ? missing : options.mean.value_or(0) + drift[i] + unit * estimates(i, 0));
     result.variances.push_back(i == SIZE_MAX ? missing : unit * unit * variances[i]);
   }
-  if (options.simulations > 0) result.simulations = simulate_errors(survey, fit.covariance, options);
+  if (options.leave_one_out) result.cross_validation = cross_validate(result, values);
+if (options.simulations > 0) result.simulations = simulate_errors(survey, fit.covariance, options);
   for (std::size_t c = 0; c < result.simulations.columns(); ++c) {
     for (std::size_t i = 0; i < places.size(); ++i)
       result.simulations(i, c) = result.estimates[i] + unit * result.simulations(i, c);

@@ -7,16 +7,10 @@
 #include "covariance/kernel.hpp"
 #include "covariance/markov_blocks.hpp"
 #include "numeric/lane_kernel.hpp"
+#include "numeric/log_product.hpp"
 
 namespace nonstat {
 namespace {
-
-/// Keeps a running product, and moves it into the log determinant before it can overflow.
-void multiply(double& determinant, double factor, Gram& gram) {
-  determinant *= factor;
-  if (determinant < 1e-100 || determinant > 1e100) [[unlikely]]
-    gram.log_determinant += std::log(std::exchange(determinant, 1));
-}
 
 /// Multiplies `count` rows of a block's size, with the given strides, by its transition or the transpose.
 template <int Size, bool Back>
@@ -122,7 +116,8 @@ class Filter {
     for (const Block& block : blocks()) add(state.data(), block, block.start(sites_.step));
     Intervals intervals(sites_.times, blocks_);
     auto moving = copy_of_blocks();
-    double determinant = 1, precision = 0;
+    LogProduct determinant;
+double precision = 0;
     for (std::size_t t = 0; t < x_.rows(); ++t) {
       if (t > 0) cross<false, true>(state.data(), t, intervals, moving);
       // The last site's update comes after the move, which therefore need not wait for its division.
@@ -152,9 +147,9 @@ class Filter {
         out.whitened(t, j) = -weighted * std::sqrt(total);
       }
       if (causal && !out.variances.empty()) out.variances[t] = prior * sites_.noise[t] * precision;
-      multiply(determinant, total, out.gram);
+      determinant.multiply(total);
     }
-    out.gram.log_determinant += std::log(determinant);
+    out.gram.log_determinant += determinant.value();
   }
 
   template <bool Variances>
@@ -217,7 +212,7 @@ Gram diagonal_gram(std::vector<Block>& blocks, const Sites& sites, const Matrix&
   for (std::size_t i = 0; i < m; ++i) entries(state, i)[i] = scalars(row)[i] = blocks[i].start(sites.step)[0][0];
   Gram gram{Matrix(p, p)};
   Intervals intervals(sites.times, blocks);
-  double determinant = 1;
+  LogProduct determinant;
   for (std::size_t t = 0; t < n; ++t, std::swap(row, next)) {
     for (std::size_t j = 0; t % batch == 0 && j < p; ++j) {
       for (std::size_t k = 0; k < std::min(batch, n - t); ++k) entries(data, k)[m + j] = x(t + k, j);
@@ -233,7 +228,7 @@ Gram diagonal_gram(std::vector<Block>& blocks, const Sites& sites, const Matrix&
       const double total = std::accumulate(scalars(row), scalars(row) + m, sites.noise[t]);
       if (!(total > 0)) throw NotPositive();
       precision = 1 / total;
-      multiply(determinant, total, gram);
+      determinant.multiply(total);
       for (std::size_t c = m / lanes; c < vectors; ++c) row[c] -= data[t % batch * vectors + c];
     }
     for (std::size_t c = 0; c < vectors; ++c) {
@@ -250,7 +245,7 @@ Gram diagonal_gram(std::vector<Block>& blocks, const Sites& sites, const Matrix&
     }
   }
   for (std::size_t j = 0; j < p; ++j) std::copy_n(entries(products, j) + m, p, gram.products.column(j).begin());
-  gram.log_determinant += std::log(determinant);
+  gram.log_determinant += determinant.value();
   return gram;
 }
 

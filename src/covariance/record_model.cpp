@@ -83,7 +83,7 @@ struct Sample {
   Matrix x;
 };
 
-Drift drift_at(const Covariance& covariance, const Sites& sites, const Matrix& x, std::size_t observations) {
+DriftFit drift_at(const Covariance& covariance, const Sites& sites, const Matrix& x, std::size_t observations) {
   return {choose_solver(covariance, sites, false, true).gram(covariance, sites, x), observations};
 }
 
@@ -241,7 +241,7 @@ void RecordModel::divide_into_epochs(const std::vector<Candidate>& candidates) {
   set_noise(best_.covariance.white(), {});
 }
 
-RecordFit RecordModel::report(const Solver* solver, const Drift* drift) const {
+RecordFit RecordModel::report(const Solver* solver, const DriftFit* drift) const {
   RecordFit fit{.harmonics = design.harmonics, .step = step, .observations = observations};
   if (degenerate_) {
     fit.covariance = {{{.sill = 0}}};

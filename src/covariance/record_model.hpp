@@ -42,7 +42,7 @@ class RecordModel {
   /// No variance is left to solve with: the drift fits exactly and the covariance was to be estimated.
   [[nodiscard]] bool degenerate() const { return degenerate_; }
   /// `solver` and `drift` are null if it is degenerate.
-  [[nodiscard]] RecordFit report(const Solver* solver, const Drift* drift) const;
+  [[nodiscard]] RecordFit report(const Solver* solver, const DriftFit* drift) const;
 
   std::size_t observations = 0;
   double step = 1;

@@ -42,7 +42,7 @@ std::vector<Candidate> candidates_for(const RecordOptions& options, const Record
 
 /// Adds the drift to the last column of the means, and its uncertainty r'S⁻¹r to the variances, where r = f - E[signal
 /// | F].
-void add_drift(const RecordModel& model, const Drift& drift, Conditional& signal) {
+void add_drift(const RecordModel& model, const DriftFit& drift, Conditional& signal) {
   const std::size_t n = model.x.rows(), p = drift.coefficients.size();
   const Matrix root = drift.schur.inverse_lower();
   std::vector<double> r(p);
@@ -106,7 +106,7 @@ Smoothed solve(RecordModel& model, const SmoothOptions& options) {
   }
   const Solver& solver = choose_solver(model.covariance(), model.sites(), options.causal, false);
   auto signal = solver.condition(model.covariance(), model.sites(), model.x, {options.std_errors, options.causal});
-  const Drift drift(signal.gram, model.observations);
+  const DriftFit drift(signal.gram, model.observations);
   options.causal ? add_causal_drift(model, signal) : add_drift(model, drift, signal);
   const auto means = signal.means.column(drift.coefficients.size());
   for (std::size_t i = 0; i < means.size(); ++i) result.estimates[i] += model.data.unit * means[i];

@@ -199,7 +199,7 @@ Estimate fit_survey(const Survey& survey, const KrigeOptions& options, Notices& 
       const Cholesky factor = Kernel(covariance, near).factor(near, std::vector(near.rows(), covariance.white()));
       const Matrix whitened = factor.whiten(columns);
       const Likelihood part =
-          Drift({cross_product(whitened, whitened), factor.log_determinant()}, near.rows()).likelihood;
+          DriftFit({cross_product(whitened, whitened), factor.log_determinant()}, near.rows()).likelihood;
       sum = {sum.log_determinant + part.log_determinant, sum.quadratic + part.quadratic, sum.degrees + part.degrees};
     }
     return sum;

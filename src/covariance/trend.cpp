@@ -65,7 +65,7 @@ TrendResult fit_trend(std::span<const double> times, std::span<const double> val
     result.fit = model.report(nullptr, nullptr);
   } else {
     const Solver& solver = choose_solver(model.covariance(), model.sites(), false, false);
-    const Drift drift(solver.gram(model.covariance(), model.sites(), model.x), model.observations);
+    const DriftFit drift(solver.gram(model.covariance(), model.sites(), model.x), model.observations);
     for (std::size_t j = 0; j < p; ++j) coefficients[j] += model.data.unit * drift.coefficients[j];
     covariance = drift.schur.inverse();
     result.fit = model.report(&solver, &drift);

@@ -2,31 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-#include <numeric>
-
-#include "io/cells.hpp"
-#include "io/text.hpp"
-#include "nonstat/numeric/error.hpp"
-#include "series/ascii.hpp"
+#include "io/column_names.hpp"
 
 namespace nonstat {
 
 std::optional<std::size_t> find_column(const Frame& frame, std::string_view reference) {
-  const auto& columns = frame.columns;
-  const auto exact = [&](const auto& column) { return column.name == reference; };
-  if (std::ranges::count_if(columns, exact) > 1) {
-    throw InputError(fmt::format("several columns are called {}; give the number of one", quote(reference)));
-  }
-  auto found = std::ranges::find_if(columns, exact);
-  if (found == columns.end()) {
-    found =
-        std::ranges::find_if(columns, [&](const auto& column) { return equal_in_any_case(column.name, reference); });
-  }
-  if (found != columns.end()) return found - columns.begin();
-  const double number = plain_number(reference).value_or(0);
-  if (number < 1 || number > static_cast<double>(columns.size()) || number != std::floor(number)) return std::nullopt;
-  return static_cast<std::size_t>(number) - 1;
+  return ColumnNames::of(frame.columns).find(reference);
 }
 
 std::string titles(const Frame& frame, const Columns& columns) {
@@ -38,24 +19,7 @@ std::string titles(const Frame& frame, const Columns& columns) {
 }
 
 Columns find_columns(const Frame& frame, const std::vector<std::string>& references, std::string_view option) {
-  for (const std::string_view comma : {",", ", "}) {
-    std::string whole;
-    for (const auto& reference : references) (whole += whole.empty() ? "" : comma) += reference;
-    if (const auto column = references.size() > 1 ? find_column(frame, whole) : std::nullopt) return {*column};
-  }
-  Columns columns;
-  for (const auto& reference : references) {
-    const auto column = find_column(frame, reference);
-    if (!column) {
-      Columns all(frame.columns.size());
-      std::iota(all.begin(), all.end(), 0);
-      const std::string asked = option.empty() ? "" : fmt::format(" for --{}", option);
-      throw InputError(
-          fmt::format("there is no column {}{}; the columns are {}", quote(reference), asked, titles(frame, all)));
-    }
-    columns.push_back(*column);
-  }
-  return columns;
+  return references.empty() ? Columns() : ColumnNames::of(frame.columns).require(references, option);
 }
 
 Labels::Labels(const Frame& frame, const Columns& columns) {

@@ -1,58 +1,90 @@
 #include "report/fields.hpp"
 
+#include <fmt/core.h>
+
+#include <stdexcept>
+
 namespace nonstat {
 namespace {
 
-template <class T>
-const T* cells_of(const Table& table, std::string_view name) {
-  const Column* column = table.find(name);
-  return column != nullptr ? std::get_if<T>(&column->cells) : nullptr;
-}
-
-template <class T>
-const T& held_or_empty(const T* held) {
-  static const T none{};
-  return held != nullptr ? *held : none;
-}
-
-template <class T>
-const T* as(const Value* value) {
-  return value != nullptr ? value->as<T>() : nullptr;
+/// A fault of the figure or of the command that fills its document, never of the input.
+[[noreturn]] void lacks(std::string_view what, std::string_view name) {
+  throw std::logic_error(fmt::format("a figure asks for the {} \"{}\", which the result lacks", what, name));
 }
 
 }  // namespace
 
-Part::Part(const Value* value) : value_(value), record_(as<Record>(value)) {}
+Part::Part(const Value* value, std::string_view name)
+    : value_(value), record_(value != nullptr ? value->as<Record>() : nullptr), name_(name) {}
 
-std::string Part::text() const { return held_or_empty(as<std::string>(value_)); }
-
-double Part::number() const {
-  if (const auto* whole = as<std::int64_t>(value_)) return static_cast<double>(*whole);
-  return as<double>(value_) != nullptr ? *as<double>(value_) : missing;
+template <class T>
+const T& Part::held(std::string_view kind) const {
+  static const T none{};
+  if (!*this) return none;
+  if (value_ == nullptr || value_->as<T>() == nullptr) lacks(kind, name_);
+  return *value_->as<T>();
 }
 
-bool Part::truth() const { return held_or_empty(as<bool>(value_)); }
+template <class T>
+const T& Part::cells(std::string_view column) const {
+  static const T none{};
+  if (!*this) return none;
+  const auto* found = std::get_if<T>(&this->column(column).cells);
+if (found == nullptr) lacks("column", column);
+return *found;
+}
 
-std::span<const double> Part::numbers() const { return held_or_empty(as<std::vector<double>>(value_)); }
+Part Part::optional(std::string_view name) const {
+  if (*this && record_ == nullptr) lacks("record", name_);
+  return {record_ != nullptr ? find(*record_, name) : nullptr, name};
+}
+
+Part Part::operator[](std::string_view name) const {
+  Part field = optional(name);
+  if (*this && field.value_ == nullptr) lacks("field", name);
+  return field;
+}
+
+std::string Part::text() const { return held<std::string>("text"); }
+
+double Part::number() const {
+  if (!*this) return missing;
+  const auto* whole = value_ != nullptr ? value_->as<std::int64_t>() : nullptr;
+  return whole != nullptr ? static_cast<double>(*whole) : held<double>("number");
+}
+
+bool Part::truth() const { return held<bool>("truth value"); }
+
+std::span<const double> Part::numbers() const { return held<std::vector<double>>("numbers"); }
+
+const Matrix& Part::matrix() const { return held<Matrix>("matrix"); }
 
 std::vector<Part> Part::items() const {
   std::vector<Part> parts;
-  for (const Value& item : held_or_empty(as<List>(value_))) parts.emplace_back(&item);
+  for (const Value& item : held<List>("list")) parts.push_back({&item, name_});
   return parts;
 }
 
-const Table& Part::table() const { return held_or_empty(as<Table>(value_)); }
+const Table& Part::table() const { return held<Table>("table"); }
 
-std::span<const double> Part::numbers(std::string_view column) const {
-  return held_or_empty(cells_of<std::vector<double>>(table(), column));
+const Column& Part::column(std::string_view name) const {
+  const Column* found = table().find(name);
+  if (found == nullptr) lacks("column", name);
+  return *found;
 }
 
+std::span<const double> Part::numbers(std::string_view column) const { return cells<std::vector<double>>(column); }
+
 std::span<const std::string> Part::texts(std::string_view column) const {
-  return held_or_empty(cells_of<std::vector<std::string>>(table(), column));
+  return cells<std::vector<std::string>>(column);
+}
+
+const Times* Part::times(std::string_view column) const {
+  return *this ? std::get_if<Times>(&this->column(column).cells) : nullptr;
 }
 
 std::vector<double> Part::positions(std::string_view column, int slots) const {
-  const auto* times = cells_of<Times>(table(), column);
+  const Times* times = this->times(column);
   if (times == nullptr) return {numbers(column).begin(), numbers(column).end()};
   std::vector<double> positions;
   positions.reserve(times->slots.size());
@@ -67,7 +99,7 @@ std::vector<double> Part::positions(std::string_view column, int slots) const {
 }
 
 AxisKind Part::axis_kind(std::string_view column) const {
-  const auto* times = cells_of<Times>(table(), column);
+  const Times* times = this->times(column);
   return times != nullptr && times->calendar.dated() ? AxisKind::time : AxisKind::plain;
 }
 

@@ -9,25 +9,28 @@
 
 namespace nonstat {
 
-/// Reads a part of a document. Whatever is absent reads as empty, so a figure can ask for what only some results have.
+/// Reads a part of a document. Asking for a field or column that is not there, or is of another type, is a bug and
+/// throws std::logic_error. What only some results have is asked for with `optional`; if absent, all of it reads as empty.
 class Part {
  public:
+  Part() = default;  ///< Absent.
   explicit Part(const Record& record) : record_(&record) {}
-  explicit Part(const Value* value);
 
   /// A field of a record.
-  Part operator[](std::string_view name) const { return Part(record_ != nullptr ? find(*record_, name) : nullptr); }
+  Part operator[](std::string_view name) const;
+  [[nodiscard]] Part optional(std::string_view name) const;
   explicit operator bool() const { return record_ != nullptr || (value_ != nullptr && value_->held.index() != 0); }
 
-  [[nodiscard]] const Value* value() const { return value_; }
   [[nodiscard]] std::string text() const;
   [[nodiscard]] double number() const;  ///< NaN if it is none.
   [[nodiscard]] bool truth() const;
   [[nodiscard]] std::span<const double> numbers() const;
-  [[nodiscard]] std::vector<Part> items() const;
+  [[nodiscard]] const Matrix& matrix() const;
+[[nodiscard]] std::vector<Part> items() const;
   [[nodiscard]] const Table& table() const;
 
   /// Columns of a table.
+[[nodiscard]] const Column& column(std::string_view name) const;
   [[nodiscard]] std::span<const double> numbers(std::string_view column) const;
   [[nodiscard]] std::span<const std::string> texts(std::string_view column) const;
   /// A column of times as positions on an axis of `axis_kind(column)`, moved on by `slots`.
@@ -35,8 +38,18 @@ class Part {
   [[nodiscard]] AxisKind axis_kind(std::string_view column = "ds") const;
 
  private:
+  Part(const Value* value, std::string_view name);
+
+  template <class T>
+  [[nodiscard]] const T& held(std::string_view kind) const;
+  template <class T>
+  [[nodiscard]] const T& cells(std::string_view column) const;
+  /// Null for a column of another kind.
+  [[nodiscard]] const Times* times(std::string_view column) const;
+
   const Value* value_ = nullptr;
   const Record* record_ = nullptr;
+  std::string_view name_;  ///< For the message; a literal.
 };
 
 /// a + factor b, entry by entry.

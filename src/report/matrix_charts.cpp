@@ -118,7 +118,7 @@ std::vector<Chart> kriging_charts(const Document& document) {
   if (points.table().columns.size() == 2) {
     charts.push_back(profile_chart(estimates, points, errors));
   } else {
-    const auto shape = fields["grid"].numbers();
+    const auto shape = fields.optional("grid").numbers();
     const std::string over =
         points.table().columns.size() > 3 ? " averaged over " + points.table().columns[2].name : "";
     charts.push_back(map_chart("Estimate" + over, estimates.table(), estimates.numbers("estimate"), shape));
@@ -139,7 +139,8 @@ std::vector<Chart> kriging_charts(const Document& document) {
 std::vector<Chart> mode_charts(const Document& document) {
   const Part fields(document.fields);
   const auto fractions = fields["variance_fraction"].numbers();
-  const auto errors = fields["eigenvalue_errors"].numbers();
+  const bool of_field = !fields.optional("window");  // EOFs, or else a singular spectrum.
+const auto errors = of_field ? fields["eigenvalue_errors"].numbers() : std::span<const double>();
   const auto numbers = counting(fractions.size());
   std::vector<Chart> charts{{"Share of the variance", AxisKind::whole, "mode"}};
   charts[0].x.include(0.5);
@@ -151,22 +152,22 @@ std::vector<Chart> mode_charts(const Document& document) {
   }
   charts[0].stems(numbers, fractions, "data", "share");
   for (std::size_t mode = 0; mode < std::min<std::size_t>(3, fractions.size()); ++mode) {
-    for (const auto& [name, along] : {std::pair{"modes", fields["window"] ? "lag" : "column"}, {"scores", "row"}}) {
-      const Matrix* matrix = fields[name] ? fields[name].value()->as<Matrix>() : nullptr;
-      if (matrix == nullptr) continue;
-      // A mode is a row of `modes`, and its scores are a column.
-      const bool in_rows = std::string_view(name) == "modes";
-      std::vector<double> values(in_rows ? matrix->columns() : matrix->rows());
-      for (std::size_t i = 0; i < values.size(); ++i) values[i] = in_rows ? (*matrix)(mode, i) : (*matrix)(i, mode);
-      Chart& chart = charts.emplace_back(
-          fmt::format("Mode {}{}", mode + 1, in_rows ? "" : fmt::format(": its {}", name)), AxisKind::whole, along);
+    const auto add = [&](std::string_view what, AxisKind kind, const std::string& along) -> Chart& {
+      Chart& chart = charts.emplace_back(fmt::format("Mode {}{}", mode + 1, what), kind, along);
       chart.height = 90;
-      chart.line(counting(values.size()), values, in_rows ? "model" : "data", "value");
-    }
-    if (const Part components = fields["components"]) {
-      Chart& chart = charts.emplace_back(fmt::format("Mode {}: its component", mode + 1), components.axis_kind());
-      chart.height = 90;
-      chart.line(components.positions(), components.numbers(fmt::format("component_{}", mode + 1)), "data", "value");
+      return chart;
+    };
+    const Matrix& modes = fields["modes"].matrix();
+    std::vector<double> pattern(modes.columns());
+    for (std::size_t i = 0; i < pattern.size(); ++i) pattern[i] = modes(mode, i);
+    add("", AxisKind::whole, of_field ? "column" : "lag").line(counting(pattern.size()), pattern, "model", "value");
+    if (of_field) {
+      const auto scores = fields["scores"].matrix().column(mode);
+      add(": its scores", AxisKind::whole, "row").line(counting(scores.size()), scores, "data", "value");
+    } else {
+      const Part components = fields["components"];
+      add(": its component", components.axis_kind(), "")
+          .line(components.positions(), components.numbers(fmt::format("component_{}", mode + 1)), "data", "value");
     }
   }
   return charts;

@@ -17,7 +17,7 @@ using Charts = std::vector<Chart>;
 Charts plot_forecast(const Document& document) {
   const Part fields(document.fields);
   Chart chart = fan_chart(document.id, Part(document.evidence)["series"], fields["forecast"]);
-  mark_outliers(chart, (fields["forecaster"] ? fields["forecaster"] : fields)["outliers"]);
+  mark_outliers(chart, outliers_of(fields.optional("forecaster") ? fields["forecaster"] : fields));
   return {chart};
 }
 
@@ -30,7 +30,7 @@ Charts plot_description(const Document& document) {
   return {series_chart(document.id, Part(document.evidence)["series"]),
           correlation_chart("Autocorrelation", fields["acf"], "acf"),
           correlation_chart("Partial autocorrelation", fields["acf"], "pacf"),
-          correlation_map(fields["local_acf"], Part(nullptr)), spectrum_chart(fields["spectrum"])};
+          correlation_map(fields["local_acf"], Part()), spectrum_chart(fields["spectrum"])};
 }
 
 Charts plot_test(const Document& document) {
@@ -40,8 +40,8 @@ Charts plot_test(const Document& document) {
   Charts charts{series_chart(
       fmt::format("{}: {} test, p = {:.2g}", document.id, fields["test"].text(), fields["p_value"].number()),
       evidence["series"])};
-  if (evidence["acf"]) charts.push_back(correlation_chart("Ordinary autocorrelation", evidence["acf"], "acf"));
-  if (evidence["local_acf"]) charts.push_back(correlation_map(evidence["local_acf"], fields["windows"]));
+  if (evidence.optional("acf")) charts.push_back(correlation_chart("Ordinary autocorrelation", evidence["acf"], "acf"));
+  if (evidence.optional("local_acf")) charts.push_back(correlation_map(evidence["local_acf"], fields.optional("white") ? fields["windows"] : Part()));
   return charts;
 }
 
@@ -54,13 +54,22 @@ Chart observed_chart(const Document& document) {
   return chart;
 }
 
+/// Times that the user listed stay as written, so the evidence places each as a share of the series' span.
+std::vector<double> smoothed_positions(const Document& document) {
+  const Part evidence(document.evidence);
+  const Part shares = evidence.optional("shares_of_span");
+  if (!shares) return Part(document.fields)["smoothed"].positions();
+  const auto own = evidence["series"].positions();
+  return plus(std::vector(shares.numbers().size(), own.front()), own.back() - own.front(), shares.numbers());
+}
+
 Charts plot_smooth(const Document& document) {
   const Part smoothed = Part(document.fields)["smoothed"];
-  const auto xs = smoothed.positions();
+  const auto xs = smoothed_positions(document);
   const auto estimates = smoothed.numbers("estimate");
   const auto errors = smoothed.numbers("std_error");
   Chart chart = observed_chart(document);
-  if (std::ranges::is_sorted(xs) && xs.size() == estimates.size()) {
+  if (std::ranges::is_sorted(xs)) {
     chart.band(xs, plus(estimates, -1.96, errors), plus(estimates, 1.96, errors), "model", "95%")
         .line(xs, estimates, "model", "estimate");
   } else {
@@ -78,14 +87,10 @@ Charts plot_trend(const Document& document) {
 }
 
 Charts plot_matrices(const Document& document) {
-  Charts charts;
-  const auto add = [&](Part part, const char* title) {
-    if (const auto* matrix = part ? part.value()->as<Matrix>() : nullptr)
-      charts.push_back(matrix_chart(title, *matrix));
-  };
-  add(Part(document.fields)["matrix"], "In the basis");
-  add(Part(document.fields)["imaginary"], "Its imaginary part");
-  add(Part(document.evidence)["covariance"], "The covariance");
+  const Part fields(document.fields);
+  Charts charts{matrix_chart("In the basis", fields["matrix"].matrix())};
+  if (fields["basis"].text() == "fourier") charts.push_back(matrix_chart("Its imaginary part", fields["imaginary"].matrix()));
+  charts.push_back(matrix_chart("The covariance", Part(document.evidence)["covariance"].matrix()));
   return charts;
 }
 

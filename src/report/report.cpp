@@ -11,6 +11,7 @@
 #include "nonstat/series/fill.hpp"
 #include "report/fields.hpp"
 #include "report/sections.hpp"
+#include "report/series_charts.hpp"
 
 namespace nonstat {
 namespace {
@@ -37,7 +38,7 @@ std::string small_chart(std::span<const double> values) {
 }  // namespace
 
 std::string series_report(const Document& analysis) {
-  return render({.title = Part(analysis.evidence)["title"] ? Part(analysis.evidence)["title"].text() : analysis.id,
+  return render({.title = Part(analysis.evidence).optional("title") ? Part(analysis.evidence)["title"].text() : analysis.id,
                  .lead = Part(analysis.evidence)["about"].text(),
                  .sections = all_sections(analysis)});
 }
@@ -55,11 +56,11 @@ OverviewRow overview_row(std::size_t index, const Document& analysis, std::span<
     row.attention += weight;
     concerns.push_back(std::move(text));
   };
-  const Part test = fields["residual_check"]["white_noise"];
+  const Part test = fields["residual_check"].optional("white_noise");
   if (test && !test["white"].truth())
     concern(std::min(8.0, -std::log10(test["p_value"].number())), "residuals not white");
   if (row.values < 8) concern(2, "very short");
-  const auto kinds = fields["forecaster"]["outliers"].texts("kind");
+  const auto kinds = outliers_of(fields["forecaster"]).texts("kind");
   if (std::ranges::count(kinds, "undecided") > 0) concern(6, "odd last value");
   for (const char* kind : {"level shift", "outlier"}) {
     if (const auto count = std::ranges::count(kinds, kind); count > 0)

@@ -17,15 +17,14 @@ Bullets bullets(Part list) {
 }
 
 /// The named columns of a table, in its first rows.
-Table some(const Table& table, std::initializer_list<const char*> names, std::size_t rows) {
+Table some(Part table, std::initializer_list<const char*> names, std::size_t rows) {
   Table kept;
   for (const char* name : names) {
-    if (table.find(name) == nullptr) continue;
     std::visit(
         [&]<class Cells>(Cells& cells) {
           if constexpr (!std::is_same_v<Cells, Times>) cells.resize(std::min(rows, cells.size()));
         },
-        kept.columns.emplace_back(*table.find(name)).cells);
+        kept.columns.emplace_back(table.column(name)).cells);
   }
   return kept;
 }
@@ -39,7 +38,7 @@ class Author {
     Bullets points = bullets(evidence_["summary"]);
     for (const Notice& notice : analysis_.notices) points.push_back(notice.sentence);
     Chart fan = fan_chart("Forecast", evidence_["series"], fields_["forecast"]);
-    mark_outliers(fan, fields_["forecaster"]["outliers"]);
+    mark_outliers(fan, outliers_of(fields_["forecaster"]));
     return {"findings",
             "What was found",
             {points, Figure{"forecast", {fan}, evidence_["outlook"].text() + " The darker band is the likelier one."},
@@ -49,7 +48,7 @@ class Author {
   [[nodiscard]] Section series() const {
     Chart chart = series_chart("The whole series", evidence_["series"]);
     chart.height = 220;
-    mark_outliers(chart, fields_["forecaster"]["outliers"]);
+    mark_outliers(chart, outliers_of(fields_["forecaster"]));
     for (const double time : evidence_["breaks"].positions()) chart.mark(time, time, "other", "break");
     Section section{"series",
                     "The series",
@@ -57,14 +56,14 @@ class Author {
                             {chart},
                             "Look for a trend, a season, and swings that grow with the level. Any gaps, "
                             "outliers, level shifts and breaks are marked."}}};
-    if (const Part profile = evidence_["box_cox_profile"]) section.blocks.emplace_back(transform_figure(profile));
+    if (const Part profile = evidence_.optional("box_cox_profile")) section.blocks.emplace_back(transform_figure(profile));
     return section;
   }
 
   [[nodiscard]] Section correlation() const {
     Section section{"correlation", "Correlation and cycles"};
     const auto add = [&](const char* name, Part part, const char* title, std::string caption) {
-      if (!part["acf"]) return;
+      if (!part.optional("acf")) return;
       Chart series = series_chart(title, part["series"]);
       series.height = 110;
       section.blocks.emplace_back(Figure{name,
@@ -72,13 +71,13 @@ class Author {
                                           correlation_chart("Partial autocorrelation", part["acf"], "pacf")},
                                          std::move(caption)});
     };
-    add("levels", evidence_["modelled"], "The series, on the model's scale",
+    add("levels", evidence_.optional("modelled"), "The series, on the model's scale",
         "Bars outside the band are real correlation. If they fade only slowly the level wanders, and bumps at regular "
         "lags are a season.");
-    add("differences", evidence_["differenced"], "After the differences",
+    add("differences", evidence_.optional("differenced"), "After the differences",
         "What is left for the model to explain. Autocorrelations that stop after a few lags call for MA terms, and "
         "partial ones that stop for AR terms.");
-    if (const Part spectrum = evidence_["spectrum"]) {
+    if (const Part spectrum = evidence_.optional("spectrum")) {
       section.blocks.emplace_back(Figure{"spectrum",
                                          {spectrum_chart(spectrum)},
                                          "How the variance is spread over frequencies. A peak at f is a cycle of 1/f "
@@ -89,7 +88,7 @@ class Author {
 
   [[nodiscard]] Section unit_roots() const {
     Section section{"unit-root", "Does the level return?"};
-    if (const Part tests = evidence_["unit_root"]) {
+    if (const Part tests = evidence_.optional("unit_root")) {
       section.blocks = {tests["conclusion"].text() + " " + tests["advice"].text(),
                         Listing{"A small p-value speaks against a unit root, except for KPSS, where it speaks for one.",
                                 tests["tests"].table()}};
@@ -98,24 +97,24 @@ class Author {
   }
 
   [[nodiscard]] Section model() const {
-    Section section{"model", "The model", {evidence_["model"].text(), bullets(fields_["fit"]["reasons"])}};
+    Section section{"model", "The model", {evidence_["model"].text(), bullets(fields_["fit"].optional("reasons"))}};
     const auto add = [&](const char* caption, Table table, bool folded) {
       if (table.rows() > 0) section.blocks.emplace_back(Listing{caption, std::move(table), folded});
     };
     add("Coefficients", evidence_["coefficients"].table(), false);
-    add("The best ARIMA models; lower is better", some(evidence_["candidates"].table(), {"model", "aicc"}, 5), false);
-    add("The forecast's accounts of the series, and their weights", evidence_["components"].table(), false);
-    add("All members of the forecast", fields_["forecaster"]["members"].table(), true);
+    add("The best ARIMA models; lower is better", some(evidence_["candidates"], {"model", "aicc"}, 5), false);
+    add("The forecast's accounts of the series, and their weights", evidence_.optional("components").table(), false);
+    add("All members of the forecast", fields_["forecaster"].optional("members").table(), true);
     return section;
   }
 
   /// The signature picture, for the ARIMA model if a better one replaced it, and what that one makes of it.
   [[nodiscard]] Section drift() const {
     Section section{"drift", "Is the noise white at all times?"};
-    const bool mended = static_cast<bool>(fields_["before"]);
-    const Part residuals = evidence_[mended ? "residuals_before" : "residuals"];
-    const Part test = (mended ? fields_["before"] : fields_)["residual_check"]["white_noise"];
-    if (!residuals["local_acf"] || !test) return section;
+    const bool mended = static_cast<bool>(fields_.optional("before"));
+    const Part residuals = evidence_.optional(mended ? "residuals_before" : "residuals");
+    const Part test = (mended ? fields_["before"] : fields_)["residual_check"].optional("white_noise");
+if (!residuals.optional("local_acf") || !test) return section;
     const std::string model = (mended ? fields_["before"] : fields_)["fit"]["model"].text();
     section.blocks.emplace_back(
         map_figure("local-acf", residuals, test,
@@ -123,12 +122,12 @@ class Author {
                        ". "
                        "The map shows their autocorrelation in each stretch of time. The ordinary one is the average "
                        "of each row, so red and blue in one row cancel in it. "));
-    if (const auto charts = curve_charts(evidence_["curves"]); !charts.empty()) {
+    if (const auto charts = curve_charts(evidence_.optional("curves")); !charts.empty()) {
       section.blocks.emplace_back(Figure{
           "curves", charts,
           "The parameters of the local model. A level line that stays within a band would do as well as that curve."});
     }
-    if (mended && evidence_["residuals"]["local_acf"]) {
+    if (mended && evidence_.optional("residuals").optional("local_acf")) {
       section.blocks.emplace_back(map_figure("local-acf-after", evidence_["residuals"],
                                              fields_["residual_check"]["white_noise"],
                                              "The same for " + fields_["model"].text() + ". "));
@@ -138,8 +137,8 @@ class Author {
 
   [[nodiscard]] Section residuals() const {
     Section section{"residuals", "The residuals", {evidence_["check"].text()}};
-    const Part part = evidence_["residuals"];
-    if (!part["acf"]) return section;
+    const Part part = evidence_.optional("residuals");
+    if (!part.optional("acf")) return section;
     Chart series = series_chart("One-step errors", part["series"], "residual");
     series.height = 130;
     section.blocks.emplace_back(
@@ -152,7 +151,7 @@ class Author {
 
   [[nodiscard]] Section backtest() const {
     Section section{"backtest", "How it would have done"};
-    if (const Part test = evidence_["backtest"]) {
+    if (const Part test = evidence_.optional("backtest")) {
       section.blocks = {
           Figure{
               "backtest",
@@ -202,7 +201,7 @@ std::vector<Section> all_sections(const Document& analysis) {
   std::vector<Section> sections{author.summary(), author.series(),    author.correlation(), author.unit_roots(),
                                 author.model(),   author.residuals(), author.backtest()};
   // A drift that was found is the main evidence.
-  sections.insert(Part(analysis.fields)["before"] ? sections.begin() + 1 : sections.end() - 1, author.drift());
+  sections.insert(Part(analysis.fields).optional("before") ? sections.begin() + 1 : sections.end() - 1, author.drift());
   std::erase_if(sections, [](const Section& section) { return section.blocks.empty(); });
   return sections;
 }

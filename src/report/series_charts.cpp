@@ -75,6 +75,8 @@ Chart fan_chart(const std::string& title, Part series, Part forecast) {
   return chart;
 }
 
+Part outliers_of(Part forecaster) { return forecaster["method"].text() == "combined" ? forecaster["outliers"] : Part(); }
+
 void mark_outliers(Chart& chart, Part outliers) {
   const auto xs = outliers.positions();
   std::vector<double> spike_xs, spike_ys;

@@ -12,6 +12,8 @@ namespace nonstat {
 [[nodiscard]] Chart series_chart(const std::string& title, Part series, const std::string& name = "value");
 /// The recent history and the forecast with its bands.
 [[nodiscard]] Chart fan_chart(const std::string& title, Part series, Part forecast);
+/// The table of outliers among a forecaster's fields. Only the combined method looks for any.
+[[nodiscard]] Part outliers_of(Part forecaster);
 /// Adds a table of outliers and level shifts.
 void mark_outliers(Chart& chart, Part outliers);
 

@@ -65,8 +65,8 @@ class Canvas {
 }  // namespace
 
 std::string terminal_chart(const Document& document, std::size_t width, bool colour) {
-  const Part future = Part(document.fields)["forecast"];
-  const Part series = Part(document.evidence)["series"];
+  const Part future = Part(document.fields).optional("forecast");
+  const Part series = Part(document.evidence).optional("series");
   const auto points = future.numbers("forecast");
   if (points.empty() || !series || width < 40) return "";
   const auto past =

@@ -6,22 +6,10 @@
 #include <numbers>
 #include <utility>
 
+#include "numeric/log_product.hpp"
+
 namespace nonstat {
 namespace {
-
-/// Adds up logarithms with few calls of log.
-class LogSum {
- public:
-  void add(double x) {
-    product_ *= x;
-    if (product_ > 1e100 || product_ < 1e-100) sum_ += std::log(std::exchange(product_, 1));
-  }
-  [[nodiscard]] double value() const { return sum_ + std::log(product_); }
-
- private:
-  double sum_ = 0;
-  double product_ = 1;
-};
 
 /// Sets the variance factor and the degrees of freedom. The variance is followed by exponential smoothing at several
 /// rates, which are averaged by how well each predicted the squared residuals.
@@ -48,13 +36,13 @@ void set_noise_level(Component& component, std::span<const double> residuals, do
   std::array<double, rates.size()> deviance{};
   for (std::size_t i = 0; i < rates.size(); ++i) {
     // The score is that of Student's t on 7 degrees of freedom, so that one wild value does not decide.
-    LogSum scales;
-    LogSum misfits;
+    LogProduct scales;
+    LogProduct misfits;
     level[i] = 1;
     for (const double square : squares) {
       const double variance = (1 - anchor) * level[i] + anchor;
-      scales.add(variance);
-      misfits.add(1 + square / (5 * mean * variance));
+      scales.multiply(variance);
+      misfits.multiply(1 + square / (5 * mean * variance));
       level[i] += rates[i] * (square / mean - level[i]);
     }
     level[i] = (1 - anchor) * level[i] + anchor;

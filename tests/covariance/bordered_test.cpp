@@ -53,7 +53,7 @@ TEST(Bordered, TheContrastsGiveTheSameFormEvenWhereTheCovarianceIsIndefinite) {
     const Cholesky contrasts = Cholesky::of(cross_product(z, product(c, z))).value();
     const auto whitened = contrasts.whiten(cross_product(z, y.column(0)));
     for (const Solver* solver : {&dense_solver, &markov_solver}) {
-      const Likelihood ours = Drift(solver->gram(parse_covariance(model), {times, noise}, beside(f, y)), 8).likelihood;
+      const Likelihood ours = DriftFit(solver->gram(parse_covariance(model), {times, noise}, beside(f, y)), 8).likelihood;
       EXPECT_NEAR(ours.quadratic, dot(whitened, whitened), 1e-9) << model;
       EXPECT_NEAR(ours.log_determinant - Cholesky::of(cross_product(f, f))->log_determinant(),
                   contrasts.log_determinant(), 1e-9);
@@ -69,7 +69,7 @@ TEST(Bordered, AThinPlateWithNoiseForEachPointMatchesScipy) {
   const Kernel kernel(plate, points);
   const Cholesky factor = kernel.factor(points, tabulate(8, 1, [](auto i, auto) { return 0.05 * (i + 1); }).column(0));
   const Matrix whitened = factor.whiten(beside(beside(Matrix(8, 1, 1.0), points), y));
-  const auto b = Drift({cross_product(whitened, whitened)}, 8).coefficients;
+  const auto b = DriftFit({cross_product(whitened, whitened)}, 8).coefficients;
   const auto signals = cross_product(whitened, factor.whiten(kernel.between(points, target)).column(0));
   EXPECT_NEAR(dot(b, std::vector{1.0, 0.2, 0.1}) + signals[3] - dot(b, signals), 0.4791368568791321, 1e-10);
 }

@@ -22,7 +22,7 @@ std::vector<double> answers(const Solver& solver, const std::string& model, bool
   const Matrix x = tabulate(n, 3, [&](auto i, auto j) { return j == 0 ? 1 : j == 1 ? times[i] / n : random.normal(); });
   const Sites sites{times, noise};
   const auto signal = solver.condition(parse_covariance(model), sites, x, {.causal = causal});
-  const Drift drift(solver.gram(parse_covariance(model), sites, x), sites.observed().size());
+  const DriftFit drift(solver.gram(parse_covariance(model), sites, x), sites.observed().size());
   std::vector<double> all{drift.likelihood.deviance()};
   for (std::size_t i = 0; i < n; ++i) {
     const std::vector r{x(i, 0) - signal.means(i, 0), x(i, 1) - signal.means(i, 1)};

@@ -35,6 +35,12 @@ struct Variogram {
   std::vector<double> pairs;
 };
 
+/// How well each datum is estimated from the others.
+struct CrossValidation {
+  double rmse;
+  double mean_square_standardised;  ///< Of each error over its standard deviation: near 1 if the model is right.
+};
+
 struct Kriged {
   std::vector<double> estimates;
   std::vector<double> variances;  ///< With the nugget. At a datum's own place the estimate is the datum and this is 0.
@@ -45,12 +51,23 @@ struct Kriged {
   bool converged = true;
   Variogram variogram;  ///< Of the residuals from the drift.
   Notices notices;
+  std::optional<CrossValidation> cross_validation;  ///< With `leave_one_out`.
 };
 
 /// Simple, ordinary or universal kriging. Missing values are skipped, and values at one place are averaged.
 /// Global kriging costs n³/3 + n² for each target, and local kriging k³/3 for each. Throws InputError.
 [[nodiscard]] Kriged krige(const Matrix& points, std::span<const double> values, const Matrix& targets,
                            const KrigeOptions& options = {});
+
+/// The model with a sill and range for its first term and a nugget, as far as those are given. If anything is left to
+/// estimate it gets a nugget to estimate too; a model that is given in full has none unless one is named.
+[[nodiscard]] Covariance kriging_covariance(Covariance model, std::optional<double> sill, std::optional<double> range,
+                                            std::optional<double> nugget);
+
+inline constexpr double most_grid_nodes = 2e7;
+
+/// Targets that span the points' box, with counts[k] along coordinate k. The first coordinate runs fastest.
+[[nodiscard]] Matrix grid_over(const Matrix& points, std::span<const int> counts);
 
 /// Uses every pair of up to 1000 evenly taken points.
 [[nodiscard]] Variogram empirical_variogram(const Matrix& points, std::span<const double> values,

@@ -68,6 +68,15 @@ struct Smoothed {
 [[nodiscard]] Smoothed smooth(std::span<const double> times, std::span<const double> values,
                               const SmoothOptions& options = {});
 
+struct SmoothedAt : Smoothed {
+  std::vector<double> observed;  ///< The record's own value at each wanted time, or `missing`.
+};
+
+/// The estimates at other times, which may be in any order and may repeat. Epochs and the positions of errors count the
+/// record's own times. It takes no regressors, since they are unknown at other times.
+[[nodiscard]] SmoothedAt smooth_at(std::span<const double> times, std::span<const double> values,
+                                   std::span<const double> wanted, SmoothOptions options = {});
+
 struct TrendResult {
   /// intercept (at the middle of the record), slope, quadratic, cos1, sin1, ..., step1, ..., and the regressors.
   /// Under noise with no finite variance the intercept centres the residuals, and has no error.

@@ -8,7 +8,7 @@
 #include "command/records.hpp"
 #include "command/wide_tables.hpp"
 #include "covariance/kernel.hpp"
-#include "io/cells.hpp"
+#include "io/column_names.hpp"
 #include "nonstat/numeric/error.hpp"
 #include "series/ascii.hpp"
 
@@ -16,7 +16,7 @@ namespace nonstat {
 namespace {
 
 using Names = std::vector<std::string>;
-constexpr double most_cells = 2e7;
+constexpr double most_path_values = 1e8;
 
 std::string listed(const Table& table, const Names& except) {
   std::string list;
@@ -26,19 +26,11 @@ std::string listed(const Table& table, const Names& except) {
   return list;
 }
 
-/// A column by its name, or by its number from 1.
-const Column& column_named(const Table& table, const std::string& name) {
-  if (const Column* column = table.find(name)) return *column;
-  for (std::size_t j = 0; j < table.columns.size(); ++j) {
-    if (refers_to(name, table.columns[j].name, j)) return table.columns[j];
-  }
-  throw InputError(fmt::format("there is no column '{}'; the columns are {}", name, listed(table, {})));
-}
-
 Matrix numbers_of(const Table& table, const Names& names) {
   Matrix matrix(table.rows(), names.size());
+  const ColumnNames known = ColumnNames::of(table.columns);
   for (std::size_t k = 0; k < names.size(); ++k) {
-    const auto* numbers = std::get_if<std::vector<double>>(&column_named(table, names[k]).cells);
+    const auto* numbers = std::get_if<std::vector<double>>(&table.columns[known.require({&names[k], 1})[0]].cells);
     if (numbers == nullptr)
       throw InputError(fmt::format("the column '{}' holds text; it must hold only numbers", names[k]));
     std::ranges::copy(*numbers, matrix.column(k).begin());
@@ -53,7 +45,7 @@ const Names longitudes{"lon", "long", "lng", "longitude"}, latitudes{"lat", "lat
 /// Those of --coords, or else the columns with the usual names. A longitude comes before its latitude.
 Names coordinate_names(const Arguments& arguments, const Table& table) {
   Names names;
-  for (const std::string& name : arguments.texts("coords")) names.push_back(column_named(table, name).name);
+  for (const std::size_t j : ColumnNames::of(table.columns).require(arguments.texts("coords"), "coords")) names.push_back(table.columns[j].name);
   for (const auto& pair :
        {std::pair(longitudes, latitudes), std::pair(Names{"x", "easting"}, Names{"y", "northing"})}) {
     if (names.size() == 2 || arguments.has("coords")) break;
@@ -71,7 +63,11 @@ Names coordinate_names(const Arguments& arguments, const Table& table) {
 }
 
 std::string value_name(const Arguments& arguments, const Table& table, const Names& coordinates) {
-  if (const auto name = arguments.text("value")) return *name;
+  if (arguments.has("value")) {
+const auto named = ColumnNames::of(table.columns).require(arguments.texts("value"), "value");
+if (named.size() != 1) throw UsageError(fmt::format("`--value` names {} columns; krige takes one", named.size()));
+return table.columns[named[0]].name;
+}
   Names others;
   for (const Column& column : table.columns) {
     if (std::holds_alternative<std::vector<double>>(column.cells) && std::ranges::count(coordinates, column.name) == 0)
@@ -81,24 +77,6 @@ std::string value_name(const Arguments& arguments, const Table& table, const Nam
     throw InputError(
         fmt::format("name the values with `--value`; the other columns are {}", listed(table, coordinates)));
   return others[0];
-}
-
-/// Nodes that span the points' box, with the first coordinate running fastest.
-Matrix grid_over(const Matrix& points, std::vector<double>& shape) {
-  if (shape.size() == 1) shape.resize(points.columns(), shape[0]);
-  if (shape.size() != points.columns()) throw UsageError("`--grid` takes one count, or one for each coordinate");
-  double nodes = 1;
-  for (const double count : shape) nodes *= count;
-  if (nodes > most_cells) throw UsageError(fmt::format("the grid has {} nodes; use at most {}", nodes, most_cells));
-  Matrix grid(static_cast<std::size_t>(nodes), points.columns());
-  for (std::size_t k = 0, stride = 1; k < points.columns(); ++k) {
-    const auto [low, high] = std::ranges::minmax(points.column(k));
-    const auto count = static_cast<std::size_t>(shape[k]);
-    for (std::size_t i = 0; i < grid.rows(); ++i)
-      grid(i, k) = std::lerp(low, high, (i / stride % count) / (shape[k] - 1));
-    stride *= count;
-  }
-  return grid;
 }
 
 KrigeOptions krige_options(const Run& run, const Names& coordinates) {
@@ -116,14 +94,8 @@ KrigeOptions krige_options(const Run& run, const Names& coordinates) {
                        .seed = arguments.seed(),
                        .leave_one_out = arguments.has("leave-one-out"),
                        .execution = run.execution};
-  if (const auto text = arguments.text("covariance")) {
-    Covariance& model = options.covariance.emplace(parse_covariance(*text));
-    if (options.sill) model.terms[0].sill = options.sill;
-    if (options.range) model.terms[0].range = options.range;
-    // A model that is given in full has no nugget unless one is named.
-    if (!model.has(Family::white) && (options.nugget || !model.complete())) model.terms.emplace_back();
-    if (options.nugget) std::ranges::find(model.terms, Family::white, &Term::family)->sill = options.nugget;
-  }
+  if (const auto text = arguments.text("covariance"))
+    options.covariance = kriging_covariance(parse_covariance(*text), options.sill, options.range, options.nugget);
   return options;
 }
 
@@ -138,16 +110,6 @@ Record kriging_fields(const Kriged& result) {
                                {"semivariance", variogram.semivariances},
                                {"pairs", variogram.pairs},
                                {"model", semivariances(result.covariance, variogram.distances)}}}}};
-}
-
-Record leave_one_out_fields(const Kriged& result, std::span<const double> values) {
-  double count = 0, squares = 0, standardised = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (std::isnan(values[i])) continue;
-    const double square = std::pow(values[i] - result.estimates[i], 2);
-    ++count, squares += square, standardised += square / result.variances[i];
-  }
-  return {{"rmse", std::sqrt(squares / count)}, {"mean_square_standardised", standardised / count}};
 }
 
 /// Such as a row of dashes under the header.
@@ -175,17 +137,18 @@ void run_krige(Run& run) {
   drop_void_rows(points, data);
   const std::vector<double> values(data.column(0).begin(), data.column(0).end());
   const KrigeOptions options = krige_options(run, names);
-  std::vector<double> shape;
+  std::vector<int> shape;
   if (!arguments.has("at") && !options.leave_one_out) {
-    const auto counts = arguments.has("grid") ? arguments.integers("grid") : std::vector{names.size() == 3 ? 20 : 50};
-    shape.assign(counts.begin(), counts.end());
+    shape = arguments.has("grid") ? arguments.integers("grid") : std::vector{names.size() == 3 ? 20 : 50};
+    if (shape.size() == 1) shape = std::vector(names.size(), shape[0]);
+    if (shape.size() != names.size()) throw UsageError("`--grid` takes one count, or one for each coordinate");
   }
   const Matrix targets = options.leave_one_out ? points
                          : shape.empty()       ? numbers_of(run.inputs.table(arguments, "at"), names)
                                                : grid_over(points, shape);
-  if (static_cast<double>(targets.rows()) * options.simulations > 5 * most_cells) {
+  if (static_cast<double>(targets.rows()) * options.simulations > most_path_values) {
     throw UsageError(fmt::format("{} paths on {} targets are over {} values; ask for fewer", options.simulations,
-                                 targets.rows(), 5 * most_cells));
+                                 targets.rows(), most_path_values));
   }
   Kriged result = krige(points, values, targets, options);
 
@@ -194,11 +157,11 @@ void run_krige(Run& run) {
     document.notices.push_back({"fitted_covariance",
                                 "The fitted covariance is " + result.covariance.text() + ".",
                                 {{"model", result.covariance.text()}}});
-  if (!shape.empty()) document.fields.push_back({"grid", shape});
+  if (!shape.empty()) document.fields.push_back({"grid", std::vector<double>(shape.begin(), shape.end())});
   Table table = wide_table({}, targets, names), observed = wide_table({}, points, names);
   observed.columns.push_back({"observed", values});
-  if (options.leave_one_out) {
-    document.fields.push_back({"leave_one_out", leave_one_out_fields(result, values)});
+  if (const auto& scores = result.cross_validation) {
+document.fields.push_back({"leave_one_out", Record{{"rmse", scores->rmse}, {"mean_square_standardised", scores->mean_square_standardised}}});
     table = observed;
   }
   table.columns.push_back({"estimate", std::move(result.estimates)});

@@ -22,14 +22,18 @@ const Choices<bool> has_curves{{"arima", false}, {"arfima", true}, {"local", tru
 /// Draws one path. Called from several threads at once.
 using Sampler = std::function<std::vector<double>(std::size_t length, Random& random)>;
 
-Document path_document(std::vector<double> values, std::optional<Times> times = {}) {
+Table path_table(std::vector<double> values, std::optional<Times> times = {}) {
   if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
     throw InputError("the path overflows; use smaller coefficients or a shorter length");
   }
-  Document document{.main_table = "series"};
   Table table = series_table(std::move(values), {});
   if (times) table.columns.front().cells = std::move(*times);
-  document.fields.push_back({"series", std::move(table)});
+  return table;
+}
+
+Document path_document(std::vector<double> values) {
+  Document document{.main_table = "series"};
+  document.fields.push_back({"series", path_table(std::move(values))});
   return document;
 }
 
@@ -76,18 +80,29 @@ void emit_filtered(Run& run, const std::function<Process(std::size_t length)>& p
 void emit_continued(Run& run) {
   const auto saved = read_forecasters(run);
   const int paths = *run.arguments.integer("paths");
-  for (std::size_t i = 0; i < saved.size(); ++i) {
-    const Forecast future = forecast(saved[i], {.horizon = run.arguments.integer("length", 1, longest_horizon),
-                                                .levels = {},
-                                                .paths = paths,
-                                                .random = Random(run.arguments.seed(), i)});
+  const auto length = run.arguments.integer("length", 1, longest_horizon);
+  Panel panel;
+  for (const Forecaster& forecaster : saved) panel.series.push_back({.id = forecaster.id, .calendar = forecaster.calendar});
+  // A series' job gives a field for each path, and each becomes a result of its own.
+  Run by_path = run;
+  by_path.emit = [&](Document&& all) {
+    if (!all.failure.empty()) return run.emit(std::move(all));
+    for (auto& [number, table] : all.fields) {
+      Document path{.id = saved.size() > 1 ? all.id + "/" + number : number, .main_table = "series"};
+      path.fields.push_back({"series", std::move(table)});
+      run.emit(std::move(path));
+    }
+  };
+  for_each_series(by_path, panel, [&](const Series& series, std::size_t i) {
+    const Forecast future =
+        forecast(saved[i], {.horizon = length, .levels = {}, .paths = paths, .random = Random(run.arguments.seed(), i)});
+    Document all;
     for (int path = 0; path < paths; ++path) {
       const auto values = future.paths.column(path);
-      Document document = path_document({values.begin(), values.end()}, Times{saved[i].calendar, future.slots});
-      document.id = saved.size() > 1 ? fmt::format("{}/{}", saved[i].id, path + 1) : std::to_string(path + 1);
-      run.emit(std::move(document));
+      all.fields.push_back({std::to_string(path + 1), path_table({values.begin(), values.end()}, Times{series.calendar, future.slots})});
     }
-  }
+    return all;
+  });
 }
 
 void emit_local(Run& run) {

@@ -1,7 +1,4 @@
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cmath>
 
 #include "command/descriptions.hpp"
 #include "command/each_series.hpp"
@@ -12,73 +9,29 @@
 namespace nonstat {
 namespace {
 
-/// A series' times together with others, in order.
-struct Merged {
-  Merged(std::span<const double> own, const std::vector<std::string>& wanted, const Calendar& calendar)
-      : times(own.begin(), own.end()) {
-    std::vector<double> further;
-    further.reserve(wanted.size());
-    for (const std::string& text : wanted) further.push_back(calendar.time_of(text));
-    times.insert(times.end(), further.begin(), further.end());
-    std::ranges::sort(times);
-    times.erase(std::unique(times.begin(), times.end()), times.end());
-    const auto place = [&](double time) -> std::size_t {
-      return std::ranges::lower_bound(times, time) - times.begin();
-    };
-    std::ranges::transform(own, std::back_inserter(own_places), place);
-    std::ranges::transform(further, std::back_inserter(wanted_places), place);
-  }
-
-  /// Values on the series' own slots, with gaps at the other times.
-  [[nodiscard]] std::vector<double> spread(std::span<const double> values) const {
-    std::vector<double> all(values.empty() ? 0 : times.size(), missing);
-    for (std::size_t i = 0; i < values.size(); ++i) all[own_places[i]] = values[i];
-    return all;
-  }
-
-  std::vector<double> times;
-  std::vector<std::size_t> own_places, wanted_places;
-};
-
-Document describe_smoothed(const Smoothed& result, Table table, const std::function<std::string(std::size_t)>& label) {
-  Document document{
-      .fields = record_fields(result.fit, label), .main_table = "smoothed", .notices = result.fit.notices};
+Document describe_smoothed(Smoothed result, Table table, const Calendar& calendar) {
+  table.columns.push_back({"estimate", std::move(result.estimates)});
+  table.columns.push_back({"std_error", std::move(result.std_errors)});
+  Document document{.fields = record_fields(result.fit, calendar), .main_table = "smoothed", .notices = result.fit.notices};
   document.fields.push_back({"transform", result.logarithms ? "log" : "none"});
   document.fields.push_back({"leave_one_out", result.leave_one_out});
   document.fields.push_back({"smoothed", std::move(table)});
   return document;
 }
 
-Document smooth_own_times(const Series& series, std::span<const double> times, const SmoothOptions& options) {
-  Smoothed result = smooth(times, series.values, options);
-  Table table = series_table(series.values, series.calendar);
-  table.columns.push_back({"estimate", std::move(result.estimates)});
-  table.columns.push_back({"std_error", std::move(result.std_errors)});
-  return describe_smoothed(result, std::move(table),
-                           [&](std::size_t i) { return series.calendar.label(static_cast<std::int64_t>(i)); });
+Document describe_at(const Series& series, std::span<const double> times, const std::vector<std::string>& wanted,
+                     const SmoothOptions& options, bool wants_evidence) {
+const Calendar& calendar = series.calendar;
+  std::vector<double> numbers(wanted.size());
+  std::ranges::transform(wanted, numbers.begin(), [&](const std::string& text) { return calendar.time_of(text); });
+  SmoothedAt result = smooth_at(times, series.values, numbers, options);
+  Table table{{calendar.dated() ? Column{"ds", wanted} : Column{"ds", numbers}, {"y", result.observed}}};
+  Document document = describe_smoothed(std::move(result), std::move(table), calendar);
+if (wants_evidence && calendar.dated()) {
+  for (double& time : numbers) time = (time - times.front()) / (times.back() - times.front());
+  document.evidence.push_back({"shares_of_span", std::move(numbers)});
 }
-
-Document smooth_at(const Series& series, std::span<const double> times, const std::vector<std::string>& wanted,
-                   SmoothOptions options) {
-  const Merged merged(times, wanted, series.calendar);
-  const auto slot = [&](std::size_t i) {
-    return std::ranges::lower_bound(merged.own_places, i) - merged.own_places.begin();
-  };
-  const auto values = merged.spread(series.values), sigmas = merged.spread(options.record.sigmas);
-  options.record.sigmas = sigmas;
-  Smoothed result;
-  try {
-    result = smooth(merged.times, values, options);
-  } catch (const InputError& error) {
-    if (!error.position()) throw;
-    throw InputError(error.what(), slot(*error.position()));
-  }
-  const auto pick = [&](std::string name, const std::vector<double>& all) {
-    return column_of(std::move(name), merged.wanted_places, [&](std::size_t i) { return all[i]; });
-  };
-  Table table{{series.calendar.dated() ? Column{"ds", wanted} : pick("ds", merged.times), pick("y", values),
-               pick("estimate", result.estimates), pick("std_error", result.std_errors)}};
-  return describe_smoothed(result, std::move(table), [&](std::size_t i) { return series.calendar.label(slot(i)); });
+return document;
 }
 
 void run_smooth(Run& run) {
@@ -99,7 +52,7 @@ void run_smooth(Run& run) {
                           .logarithms = arguments.boolean("log")};
     options.record.covariance = covariance;
     Document document =
-        wanted.empty() ? smooth_own_times(series, times, options) : smooth_at(series, times, wanted, options);
+        wanted.empty() ? describe_smoothed(smooth(times, series.values, options), series_table(series.values, series.calendar), series.calendar) : describe_at(series, times, wanted, options, run.wants_evidence);
     if (run.wants_evidence) document.evidence.push_back({"series", series_table(series.values, series.calendar)});
     return document;
   };

@@ -39,8 +39,7 @@ Document describe_trend(const Run& run, const Series& series, const std::optiona
                                {"naive_std_error", naive.std_error},
                                {"widening", result.widening}},
                     .notices = result.fit.notices};
-  const auto label = [&](std::size_t i) { return series.calendar.label(static_cast<std::int64_t>(i)); };
-  for (Record part : {record_fields(result.fit, label), noise_fields(result.fit)}) {
+  for (Record part : {record_fields(result.fit, series.calendar), noise_fields(result.fit)}) {
     std::ranges::move(part, std::back_inserter(document.fields));
   }
   document.fields.push_back({"coefficients", std::move(coefficients)});

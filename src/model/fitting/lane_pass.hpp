@@ -7,6 +7,7 @@
 #include "model/fitting/regression_sample.hpp"
 #include "model/fitting/surface.hpp"
 #include "numeric/lane_kernel.hpp"
+#include "numeric/log_product.hpp"
 
 namespace nonstat {
 
@@ -74,7 +75,7 @@ class LanePass {
       weigh(count);
       add_products(count);
     }
-    return {scalars(products_), scalars(ratio_), groups_ * width, log_determinant_ + std::log(determinant_)};
+    return {scalars(products_), scalars(ratio_), groups_ * width, determinant_.value()};
   }
 
  private:
@@ -140,14 +141,8 @@ class LanePass {
   /// To first order a nudge changes v/√h by (v' - v (1 + h'/h) / 2) / √h, which needs no root in a product of two.
   void weigh(int count) {
     double inverse[block];
-    double determinant = determinant_;
-    for (int t = 0; t < count; ++t) {
-      const double h = variances_[t][0];
-      inverse[t] = h > 0 ? 1 / h : missing;
-      determinant *= h;
-    }
-    if (determinant > 1e20 || determinant < 1e-20) log_determinant_ += std::log(std::exchange(determinant, 1));
-    determinant_ = determinant;
+    for (int t = 0; t < count; ++t) inverse[t] = variances_[t][0] > 0 ? 1 / variances_[t][0] : missing;
+    determinant_.multiply(count, [&](int t) { return variances_[t][0]; });
 
     for (int group = 0; group < groups_; ++group) {
       const V half = 0.5 * nudged_[group];
@@ -193,8 +188,7 @@ class LanePass {
   V* takes_series_;
   V* nudged_;
   double* residuals_;  ///< The series less the regression, for this block and `reach_` steps before it.
-  double determinant_ = 1;
-  double log_determinant_ = 0;
+  LogProduct determinant_{1e20};
 };
 
 /// Turns the sums of a pass over `n` observations into the deviance, its gradient and Gauss-Newton's curvature.

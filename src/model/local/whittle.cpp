@@ -8,6 +8,7 @@
 #include "model/local/surfaces.hpp"
 #include "nonstat/numeric/fft.hpp"
 #include "nonstat/numeric/sums.hpp"
+#include "numeric/log_product.hpp"
 
 namespace nonstat {
 namespace {
@@ -40,13 +41,10 @@ double sum(std::span<const double> x) {
 }
 
 double sum_of_logs(std::span<const double> x) {
-  double total = 0;
-  for (std::size_t begin = 0; begin < x.size(); begin += 8) {
-    double product = 1;
-    for (const double value : x.subspan(begin, std::min<std::size_t>(8, x.size() - begin))) product *= value;
-    total += std::log(product);
-  }
-  return total;
+  LogProduct product(1);  // Eight densities may span the whole range, so each eight get a logarithm.
+  for (std::size_t begin = 0; begin < x.size(); begin += 8)
+    product.multiply(static_cast<int>(std::min<std::size_t>(8, x.size() - begin)), [&](int i) { return x[begin + i]; });
+  return product.value();
 }
 
 /// Sums over frequencies and blocks. With R the periodogram over the density, and g the gradient of its logarithm:

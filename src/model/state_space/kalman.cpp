@@ -8,6 +8,7 @@
 #include "model/state_space/observations.hpp"
 #include "model/state_space/rows.hpp"
 #include "nonstat/numeric/error.hpp"
+#include "numeric/log_product.hpp"
 
 namespace nonstat {
 namespace {
@@ -49,7 +50,7 @@ class Kalman {
       if (pass_ == Pass::filter) keep_state(t);
       if (t + 1 < data_.rows()) advance(t);
     }
-    result_.states.log_likelihood -= std::log(determinant_) / 2;
+    result_.states.log_likelihood -= determinant_.value() / 2;
   }
 
   void smooth() {
@@ -164,8 +165,8 @@ class Kalman {
     if (inverse == 0) return;
     double& log_likelihood = result_.states.log_likelihood;
     log_likelihood -= (std::log(2 * std::numbers::pi) + (flat > 0 ? 0 : error * error * inverse)) / 2;
-    determinant_ *= flat > 0 ? flat : variance;
-    if (determinant_ > 1e30 || determinant_ < 1e-30) log_likelihood -= std::log(std::exchange(determinant_, 1)) / 2;
+    determinant_.multiply(flat > 0 ? flat : variance);
+log_likelihood -= determinant_.take_sum() / 2;
   }
 
   void advance(std::size_t t) {
@@ -261,7 +262,7 @@ class Kalman {
   std::vector<bool> was_steady_;
   int unknowns_ = 0;  ///< The rank of F.
   std::vector<double> flat_peak_ = std::vector<double>(m_);
-  double determinant_ = 1;
+  LogProduct determinant_{1e30};
   std::vector<double> updates_;
   std::size_t top_ = 0;
   std::vector<double> flats_;  ///< F at each step of the diffuse phase.
