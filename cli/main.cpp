@@ -99,7 +99,7 @@ Status execute(const Request& request, Console& console) {
   std::size_t written = 0;
   std::size_t failed = 0;
   const auto emit = [&](Document&& document) {
-    const bool named = inputs.series_read() > 1 && !document.id.empty();
+    const bool named = (inputs.series_read() > 1 || !document.failure.empty()) && !document.id.empty();
     const std::string lead = named ? fmt::format("series \"{}\": ", document.id) : "";
     writer->write(document);
     for (const auto& notice : document.notices) console.say("note", lead + notice.sentence);

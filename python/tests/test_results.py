@@ -1,11 +1,14 @@
 """Results, models, notices and the behaviour of a run."""
 
+import ast
+import graphlib
 import multiprocessing
 import pickle
 import signal
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -87,6 +90,43 @@ def test_notices_are_warnings_and_are_in_the_result(make_panel):
     assert frame.attrs["notices"] == said == nonstat.forecast(series, order=(0, 1, 0), full=True).notices
 
 
+def test_a_notice_is_data_and_names_keywords():
+    falling = np.linspace(30, 1, 30) + np.sin(np.arange(30) ** 2)
+    result = nonstat.forecast(falling, order=(0, 1, 0), constant=True, horizon=20, full=True)
+    assert result.notice_codes == ["floor_binds"]
+    assert "`floor` changes that" in result.notices[0]
+    (notice,) = pickle.loads(pickle.dumps(result)).notice_data
+    assert (notice["code"], notice["series"], notice["values"]) == ("floor_binds", "y", {"floor": 0})
+    assert nonstat.forecast(falling, order=(0, 1, 0), horizon=20, frame="pandas").attrs["notice_codes"] == [
+        "floor_binds"
+    ]
+
+
+def test_errors_and_failures_name_keywords(make_panel):
+    with pytest.raises(ValueError, match='use method="arima"'):
+        nonstat.forecast([1.0, 2.0, 4.0], method="arfima")
+    result = nonstat.forecast(make_panel().iloc[:-45], method="arfima", full=True)
+    assert 'use method="arima"' in result.failures["s0002"]
+
+
+def test_a_regressor_may_have_a_comma_in_its_name():
+    price, usd, both, noise = np.random.default_rng(1).normal(size=(4, 63))
+    sales = pd.DataFrame({"y": 3 * both + usd + 0.01 * noise, "price": price, "usd": usd, "price, usd": both})
+    model = nonstat.fit(sales[:60], value="y", regressors=["price, usd", "usd"], order=(0, 0, 0))
+    assert model.coefficients["price, usd"]["estimate"] == pytest.approx(3, abs=0.01)
+    ahead = model.forecast(data=sales[60:].assign(y=np.nan), value="y")
+    np.testing.assert_allclose(ahead.forecast, sales.y[60:], atol=0.05)
+    apart = nonstat.fit(sales, value="y", regressors=["price", "usd"], order=(0, 0, 0))
+    assert list(apart.coefficients) == ["intercept", "price", "usd"]
+
+
+def test_the_released_pickle_gives_its_stored_forecast():
+    model = pickle.loads(Path("tests/data/released/combined.pickle").read_bytes())
+    expected = pd.read_csv("tests/data/released/combined-forecast.csv").drop(columns=["unique_id", "ds"])
+    for same in (model, pickle.loads(pickle.dumps(model))):
+        np.testing.assert_allclose(same.forecast(12)[expected.columns], expected, rtol=1e-10)
+
+
 ENDLESS = """
 import numpy as np, nonstat
 def started(done, total):
@@ -136,3 +176,14 @@ def test_a_fork_is_safe_while_another_thread_computes():
 def test_import_loads_no_frame_library():
     script = "import sys, nonstat; print({'pandas', 'polars', 'pyarrow', 'narwhals'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_the_modules_import_in_no_circle():
+    imports = {
+        f"nonstat.{file.stem}": {
+            n.module for n in ast.walk(ast.parse(file.read_text())) if isinstance(n, ast.ImportFrom)
+        }
+        for file in Path("python/nonstat").glob("_[a-z]*.py")
+    }
+    order = list(graphlib.TopologicalSorter(imports).static_order())
+    assert order.index("nonstat._xarray") < order.index("nonstat._run") < order.index("nonstat._model")

@@ -10,7 +10,7 @@
 #include "nonstat/series/deviations.hpp"
 #include "nonstat/series/differences.hpp"
 
-namespace nonstat {
+namespace nonstat::inline command_detail {
 namespace {
 
 void add_correlations(Record& evidence, const Analysis& analysis, const Calendar& calendar) {
@@ -85,4 +85,4 @@ Record report_evidence(const Analysis& analysis, const Series& series, const Ana
   return evidence;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

@@ -10,7 +10,7 @@
 #include "command/fitting.hpp"
 #include "nonstat/series/deviations.hpp"
 
-namespace nonstat {
+namespace nonstat::inline command_detail {
 namespace {
 
 std::string p_text(double p_value) { return p_value < 0.001 ? "p < 0.001" : fmt::format("p = {:.2g}", p_value); }
@@ -158,4 +158,4 @@ Document analysis_document(const Analysis& analysis, const Series& series) {
   return document;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

@@ -2,7 +2,7 @@
 #include "nonstat/io/document.hpp"
 #include "nonstat/workflow/analysis.hpp"
 
-namespace nonstat {
+namespace nonstat::inline command_detail {
 
 /// The analysis as fields, and in plain words.
 [[nodiscard]] Document analysis_document(const Analysis& analysis, const Series& series);
@@ -17,4 +17,4 @@ namespace nonstat {
 /// coefficient, estimate, std_error
 [[nodiscard]] Table coefficient_table(const FitSummary& fit);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

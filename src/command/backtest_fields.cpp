@@ -7,7 +7,7 @@
 #include "command/descriptions.hpp"
 #include "command/fitting.hpp"
 
-namespace nonstat {
+namespace nonstat::inline command_detail {
 
 Table score_table(const Backtest& backtest, std::span<const double> levels) {
   const std::array rows{backtest.scores, backtest.baseline_scores};
@@ -55,4 +55,4 @@ Table origin_table(const Backtest& backtest, const Calendar& calendar) {
   return table;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

@@ -6,7 +6,7 @@
 
 #include "nonstat/series/deviations.hpp"
 
-namespace nonstat {
+namespace nonstat::inline command_detail {
 
 Column counting_column(std::string name, int first, std::size_t count) {
   std::vector<double> numbers(count);
@@ -83,4 +83,4 @@ Record correlation_evidence(std::span<const double> values, const Calendar& cale
   return evidence;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

@@ -7,7 +7,7 @@
 #include "nonstat/io/document.hpp"
 
 /// Tables of a series and of its second-order structure, for results and plots.
-namespace nonstat {
+namespace nonstat::inline command_detail {
 
 /// A column with `cell(row)` for each of `rows`: text if that gives text, else numbers.
 template <class Rows, class Cell>
@@ -56,4 +56,4 @@ template <class Rows>
 [[nodiscard]] Record correlation_evidence(std::span<const double> values, const Calendar& calendar,
                                           std::span<const int> periods);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

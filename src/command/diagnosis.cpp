@@ -6,7 +6,7 @@
 
 #include "command/descriptions.hpp"
 
-namespace nonstat {
+namespace nonstat::inline command_detail {
 namespace {
 
 constexpr double significance = 0.05;
@@ -223,11 +223,12 @@ Record diagnosis_evidence(const Diagnosis& diagnosis, const Series& series) {
   }
   if (diagnosis.stationarity)
     evidence.push_back({"stationarity", test_fields(*diagnosis.stationarity, series.calendar)});
-  if (diagnosis.level_spread) {
+  // The diagnosis may have seen the series with a negative outlier mended.
+  if (diagnosis.level_spread && std::ranges::none_of(series.values, [](double y) { return y <= 0; })) {
     evidence.push_back({"box_cox", box_cox_fields(estimate_box_cox(series.values))});
     evidence.push_back({"box_cox_profile", box_cox_profile_table(series.values)});
   }
   return evidence;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

@@ -13,7 +13,7 @@
 
 /// The results of tests as fields. Each has `test`, `statistic`, `p_value`, `null`, `conclusion` and `lags`.
 /// Conclusions are drawn at 5%.
-namespace nonstat {
+namespace nonstat::inline command_detail {
 
 /// The seasonal lags to look at: those of --period, or else all that the calendar suggests.
 [[nodiscard]] std::vector<int> seasonal_lags(const Arguments& arguments, const Calendar& calendar);
@@ -43,4 +43,4 @@ void spell_advice(Record& fields, Spelling spell);
 /// unit root), `unit_root`, `stationarity`, `box_cox` and `box_cox_profile`.
 [[nodiscard]] Record diagnosis_evidence(const Diagnosis& diagnosis, const Series& series);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

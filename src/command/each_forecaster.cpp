@@ -16,7 +16,7 @@
 #include "nonstat/numeric/error.hpp"
 #include "nonstat/workflow/update.hpp"
 
-namespace nonstat {
+namespace nonstat::inline command_detail {
 namespace {
 
 /// The file of --save, opened before the work so that a bad path costs no time. Without one, the entries are made only
@@ -140,4 +140,4 @@ void for_each_saved(Run& run, OldRows old_rows, const ForecasterJob& job) {
   saver.write();
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

@@ -6,7 +6,7 @@
 #include "nonstat/workflow/fit.hpp"
 
 /// Runs a job on the forecaster of each series. Both functions then write the forecasters to the file of --save.
-namespace nonstat {
+namespace nonstat::inline command_detail {
 
 /// `series` is the input that the forecaster was fitted to or updated with, if any.
 using ForecasterJob = std::function<Document(const Forecaster& forecaster, const Series& series)>;
@@ -22,4 +22,4 @@ void for_each_saved(Run& run, OldRows old_rows, const ForecasterJob& job);
 /// The forecasters in the file of --from.
 [[nodiscard]] std::vector<Forecaster> read_forecasters(const Run& run);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

@@ -7,7 +7,7 @@
 #include "nonstat/numeric/error.hpp"
 #include "nonstat/series/daylight_saving.hpp"
 
-namespace nonstat {
+namespace nonstat::inline command_detail {
 namespace {
 
 /// The error's message, led by the line and time of the value that it is about.
@@ -99,4 +99,4 @@ void for_each_series(Run& run, const SeriesJob& job, const PanelNeeds& needs) {
   for_each_series(run, run.inputs.panel(run.arguments, needs), job);
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

@@ -3,7 +3,7 @@
 
 #include "nonstat/command/command.hpp"
 
-namespace nonstat {
+namespace nonstat::inline command_detail {
 
 /// Describes the result for the series at `index` of its panel. Called from several threads at once.
 using SeriesJob = std::function<Document(const Series& series, std::size_t index)>;
@@ -16,4 +16,4 @@ void for_each_series(Run& run, const Panel& panel, const SeriesJob& job);
 /// The same for the series of the main input.
 void for_each_series(Run& run, const SeriesJob& job, const PanelNeeds& needs = {});
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

@@ -4,7 +4,7 @@
 #include "command/diagnosis.hpp"
 #include "command/fitting.hpp"
 
-namespace nonstat {
+namespace nonstat::inline command_detail {
 namespace {
 
 Table member_table(const Forecaster& forecaster) {
@@ -125,4 +125,4 @@ Table forecast_table(const Forecast& forecast, const Calendar& calendar) {
   return table;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

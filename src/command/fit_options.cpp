@@ -6,7 +6,7 @@
 #include "command/fitting.hpp"
 #include "nonstat/numeric/error.hpp"
 
-namespace nonstat {
+namespace nonstat::inline command_detail {
 namespace {
 
 const Choices<Estimator> arima_estimators{
@@ -173,4 +173,4 @@ ForecastOptions forecast_options(const Arguments& arguments) {
   return options;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

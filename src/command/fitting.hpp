@@ -5,7 +5,7 @@
 #include "nonstat/workflow/analysis.hpp"
 
 /// What the commands that fit and forecast share: their options, and their results as fields.
-namespace nonstat {
+namespace nonstat::inline command_detail {
 
 [[nodiscard]] std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists);
 
@@ -32,4 +32,4 @@ void add_outlook(Table& table, Outlook outlook);
 /// ds, forecast, lo_80, hi_80, ..., and path_1, ... if there are paths.
 [[nodiscard]] Table forecast_table(const Forecast& forecast, const Calendar& calendar);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

@@ -8,7 +8,7 @@
 #include "nonstat/model/local.hpp"
 #include "nonstat/numeric/error.hpp"
 
-namespace nonstat {
+namespace nonstat::inline command_detail {
 namespace {
 
 constexpr int most_coefficients = 200;
@@ -110,4 +110,4 @@ std::vector<Column> number_columns(Run& run, const std::string& option) {
   return columns;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

@@ -5,7 +5,7 @@
 #include "nonstat/model/local_process.hpp"
 #include "nonstat/model/theory.hpp"
 
-namespace nonstat {
+namespace nonstat::inline command_detail {
 
 /// The options that spell out a model, followed by `others`.
 [[nodiscard]] std::vector<Option> with_process_options(const std::vector<Option>& others);
@@ -19,4 +19,4 @@ namespace nonstat {
 /// The columns of numbers in the table that `option` names, without those of times and ids.
 [[nodiscard]] std::vector<Column> number_columns(Run& run, const std::string& option);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

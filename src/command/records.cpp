@@ -9,7 +9,7 @@
 #include "nonstat/numeric/error.hpp"
 #include "nonstat/workflow/periods.hpp"
 
-namespace nonstat {
+namespace nonstat::inline command_detail {
 namespace {
 
 std::vector<double> times_given(const Arguments& arguments, std::string_view option, const Calendar& calendar) {
@@ -102,10 +102,12 @@ Record record_fields(const RecordFit& fit, const Calendar& calendar) {
       {"observations", fit.observations},     {"converged", fit.converged}};
   if (fit.epochs.size() > 1) {
     fields.push_back(
-        {"epochs", Table{{column_of("start", fit.epochs, [&](const Epoch& epoch) { return calendar.label(static_cast<std::int64_t>(epoch.first)); }),
-                          column_of("noise_variance", fit.epochs, &Epoch::variance)}}});
+        {"epochs",
+         Table{{column_of("start", fit.epochs,
+                          [&](const Epoch& epoch) { return calendar.label(static_cast<std::int64_t>(epoch.first)); }),
+                column_of("noise_variance", fit.epochs, &Epoch::variance)}}});
   }
   return fields;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

@@ -3,7 +3,7 @@
 #include "nonstat/covariance/record.hpp"
 
 /// What the commands that estimate from covariances share.
-namespace nonstat {
+namespace nonstat::inline command_detail {
 
 /// The options of the drift and of the noise level.
 [[nodiscard]] std::vector<Option> record_option_list();
@@ -19,4 +19,4 @@ namespace nonstat {
 /// changes.
 [[nodiscard]] Record record_fields(const RecordFit& fit, const Calendar& calendar);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

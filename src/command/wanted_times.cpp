@@ -12,7 +12,7 @@
 #include "nonstat/numeric/error.hpp"
 #include "series/ascii.hpp"
 
-namespace nonstat {
+namespace nonstat::inline command_detail {
 namespace {
 
 std::vector<std::string> filled_cells(const Column& column) {
@@ -69,4 +69,4 @@ std::vector<std::string> wanted_times(Run& run, bool dated) {
   return texts;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

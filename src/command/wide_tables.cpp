@@ -8,7 +8,7 @@
 #include "io/column_names.hpp"
 #include "nonstat/numeric/error.hpp"
 
-namespace nonstat {
+namespace nonstat::inline command_detail {
 namespace {
 
 using Names = std::vector<std::string>;
@@ -95,4 +95,4 @@ Table wide_table(Table labels, const Matrix& values, const Names& names) {
   return labels;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

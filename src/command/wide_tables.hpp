@@ -6,7 +6,7 @@
 #include "nonstat/command/command.hpp"
 
 /// Tables that hold a matrix: fields, covariances and sets of functions.
-namespace nonstat {
+namespace nonstat::inline command_detail {
 
 struct WideTable {
   Table labels;  ///< The columns that name the rows, such as their times.
@@ -29,4 +29,4 @@ struct WideTable {
 /// `labels`, followed by the matrix's columns.
 [[nodiscard]] Table wide_table(Table labels, const Matrix& values, const std::vector<std::string>& names);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline command_detail

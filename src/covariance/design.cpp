@@ -7,7 +7,7 @@
 #include "covariance/kernel.hpp"
 #include "covariance/record_model.hpp"
 
-namespace nonstat {
+namespace nonstat::inline covariance_detail {
 namespace {
 
 /// A sinusoid whose period is two steps has one column, since the other vanishes on the grid.
@@ -179,4 +179,4 @@ std::vector<std::size_t> find_noise_changes(std::span<const double> residuals) {
   return found;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline covariance_detail

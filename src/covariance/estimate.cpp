@@ -10,7 +10,7 @@
 #include "covariance/kernel.hpp"
 #include "nonstat/numeric/optimise.hpp"
 
-namespace nonstat {
+namespace nonstat::inline covariance_detail {
 namespace {
 
 Cholesky schur_factor(const Matrix& products) {
@@ -222,4 +222,4 @@ Matrix beside(const Matrix& f, const Matrix& y) {
   return both;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline covariance_detail

@@ -7,7 +7,7 @@
 #include "nonstat/numeric/dense.hpp"
 
 /// The extended normal equations by their Schur complement, and the restricted likelihood that they give.
-namespace nonstat {
+namespace nonstat::inline covariance_detail {
 
 /// The parts of a restricted likelihood (Harville 1974), less log det F'F. Those of independent data add up.
 struct Likelihood {
@@ -75,4 +75,4 @@ struct Standardised {
 /// [F y]
 [[nodiscard]] Matrix beside(const Matrix& f, const Matrix& y);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline covariance_detail

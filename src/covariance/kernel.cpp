@@ -55,13 +55,14 @@ double matern(double nu, double r) {
 
 }  // namespace
 
-double harmonic_weight(const Term& term, int k) {
+double covariance_detail::harmonic_weight(const Term& term, int k) {
   double total = 0;
   for (int j = 1; j <= term.harmonics; ++j) total += 1.0 / (j * j);
   return 1 / (total * k * k);
 }
 
-void add_covariances(const Term& term, double step, std::span<const double> distances, std::span<double> sums) {
+void covariance_detail::add_covariances(const Term& term, double step, std::span<const double> distances,
+                                        std::span<double> sums) {
   if (distances.empty()) return;
   const double sill = *term.sill, range = term.range.value_or(1), rate = 1 / range;
   const auto add = [&](auto shape) {
@@ -199,7 +200,7 @@ std::vector<double> semivariances(const Covariance& covariance, std::vector<doub
   return values;
 }
 
-Matrix rows_of(const Matrix& m, std::span<const std::size_t> rows) {
+Matrix covariance_detail::rows_of(const Matrix& m, std::span<const std::size_t> rows) {
   Matrix part(rows.size(), m.columns());
   for (std::size_t j = 0; j < m.columns(); ++j) {
     for (std::size_t i = 0; i < rows.size(); ++i) part(i, j) = m(rows[i], j);
@@ -207,13 +208,13 @@ Matrix rows_of(const Matrix& m, std::span<const std::size_t> rows) {
   return part;
 }
 
-Matrix as_column(std::span<const double> values) {
+Matrix covariance_detail::as_column(std::span<const double> values) {
   Matrix column(values.size(), 1);
   std::ranges::copy(values, column.data());
   return column;
 }
 
-std::vector<std::size_t> indices(std::size_t first, std::size_t last) {
+std::vector<std::size_t> covariance_detail::indices(std::size_t first, std::size_t last) {
   std::vector<std::size_t> all(last - first);
   std::iota(all.begin(), all.end(), first);
   return all;

@@ -6,7 +6,7 @@
 #include "nonstat/numeric/dense.hpp"
 #include "nonstat/numeric/error.hpp"
 
-namespace nonstat {
+namespace nonstat::inline covariance_detail {
 
 /// Adds a complete term's covariance at each distance to `sums`. White terms add nothing.
 void add_covariances(const Term& term, double step, std::span<const double> distances, std::span<double> sums);
@@ -50,4 +50,4 @@ class NotPositive : public InputError {
 /// first, first + 1, ..., last - 1
 [[nodiscard]] std::vector<std::size_t> indices(std::size_t first, std::size_t last);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline covariance_detail

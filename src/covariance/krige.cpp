@@ -229,7 +229,7 @@ Kriged krige(const Matrix& points, std::span<const double> values, const Matrix&
     result.variances.push_back(i == SIZE_MAX ? missing : unit * unit * variances[i]);
   }
   if (options.leave_one_out) result.cross_validation = cross_validate(result, values);
-if (options.simulations > 0) result.simulations = simulate_errors(survey, fit.covariance, options);
+  if (options.simulations > 0) result.simulations = simulate_errors(survey, fit.covariance, options);
   for (std::size_t c = 0; c < result.simulations.columns(); ++c) {
     for (std::size_t i = 0; i < places.size(); ++i)
       result.simulations(i, c) = result.estimates[i] + unit * result.simulations(i, c);

@@ -30,7 +30,8 @@ Matrix grid_over(const Matrix& points, std::span<const int> counts) {
   for (std::size_t k = 0, stride = 1; k < points.columns(); ++k) {
     const auto [low, high] = std::ranges::minmax(points.column(k));
     const auto count = static_cast<std::size_t>(counts[k]);
-    for (std::size_t i = 0; i < grid.rows(); ++i) grid(i, k) = std::lerp(low, high, (i / stride % count) / (counts[k] - 1.0));
+    for (std::size_t i = 0; i < grid.rows(); ++i)
+      grid(i, k) = std::lerp(low, high, (i / stride % count) / (counts[k] - 1.0));
     stride *= count;
   }
   return grid;

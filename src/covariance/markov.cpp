@@ -9,7 +9,7 @@
 #include "numeric/lane_kernel.hpp"
 #include "numeric/log_product.hpp"
 
-namespace nonstat {
+namespace nonstat::inline covariance_detail {
 namespace {
 
 /// Multiplies `count` rows of a block's size, with the given strides, by its transition or the transpose.
@@ -117,7 +117,7 @@ class Filter {
     Intervals intervals(sites_.times, blocks_);
     auto moving = copy_of_blocks();
     LogProduct determinant;
-double precision = 0;
+    double precision = 0;
     for (std::size_t t = 0; t < x_.rows(); ++t) {
       if (t > 0) cross<false, true>(state.data(), t, intervals, moving);
       // The last site's update comes after the move, which therefore need not wait for its division.
@@ -271,4 +271,4 @@ const Solver markov_solver{
     "state space", [](const Covariance& c, const Sites& s, const Matrix& x) { return solve(c, s, x, {}).gram; },
     [](const Covariance& c, const Sites& s, const Matrix& x, Wanted wanted) { return solve(c, s, x, wanted); }};
 
-}  // namespace nonstat
+}  // namespace nonstat::inline covariance_detail

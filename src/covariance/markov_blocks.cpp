@@ -6,7 +6,7 @@
 #include "covariance/kernel.hpp"
 #include "numeric/exponential.hpp"
 
-namespace nonstat {
+namespace nonstat::inline covariance_detail {
 namespace {
 
 /// The semivariance of power-law noise is (sin πd / π) ∫ (1 - exp(-λh)) exp(-λd) (1 - exp(-λ))^-2d dλ. The trapezoid
@@ -70,4 +70,4 @@ void Intervals::find_decays(std::size_t index) {
   batch_index_ = index;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline covariance_detail

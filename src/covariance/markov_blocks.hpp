@@ -8,7 +8,7 @@
 #include "covariance/solver.hpp"
 
 /// Markov covariances as the states of a process in continuous time.
-namespace nonstat {
+namespace nonstat::inline covariance_detail {
 
 using Square = std::array<std::array<double, 3>, 3>;
 
@@ -102,4 +102,4 @@ class Intervals {
   std::vector<double> decays_;
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline covariance_detail

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <span>
 
-namespace nonstat {
+namespace nonstat::inline covariance_detail {
 namespace {
 
 using Point = std::array<double, 3>;
@@ -72,4 +72,4 @@ std::vector<std::size_t> Neighbours::nearest(const Matrix& targets, std::size_t 
   return found;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline covariance_detail

@@ -4,7 +4,7 @@
 
 #include "nonstat/numeric/matrix.hpp"
 
-namespace nonstat {
+namespace nonstat::inline covariance_detail {
 
 /// A k-d tree on the rows of a matrix. Several threads may search it at once.
 class Neighbours {
@@ -24,4 +24,4 @@ class Neighbours {
 /// The rows in an order that keeps near points together, so that their neighbours are found in the cache.
 [[nodiscard]] std::vector<std::size_t> nearby_order(const Matrix& points);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline covariance_detail

@@ -9,7 +9,7 @@
 #include "covariance/kernel.hpp"
 #include "nonstat/series/deviations.hpp"
 
-namespace nonstat {
+namespace nonstat::inline covariance_detail {
 namespace {
 
 /// Checks the record, and counts its values.
@@ -279,4 +279,4 @@ RecordFit RecordModel::report(const Solver* solver, const DriftFit* drift) const
   return fit;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline covariance_detail

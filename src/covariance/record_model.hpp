@@ -2,7 +2,7 @@
 #include "covariance/estimate.hpp"
 #include "nonstat/covariance/record.hpp"
 
-namespace nonstat {
+namespace nonstat::inline covariance_detail {
 
 /// The columns of a drift, each of about unit size.
 struct Design {
@@ -70,4 +70,4 @@ class RecordModel {
   double score_ = 0;
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline covariance_detail

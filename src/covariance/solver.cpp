@@ -7,7 +7,7 @@
 #include "covariance/kernel.hpp"
 #include "nonstat/numeric/toeplitz.hpp"
 
-namespace nonstat {
+namespace nonstat::inline covariance_detail {
 namespace {
 
 void add_to(Gram& sum, const Gram& part, double sign) {
@@ -230,4 +230,4 @@ const Solver& choose_solver(const Covariance& covariance, const Sites& sites, bo
   return states ? markov_solver : window_solver;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline covariance_detail

@@ -7,7 +7,7 @@
 
 /// The Wiener-Hopf equations on a line, for a signal of mean zero. Each column of X is taken in turn as the data, so
 /// that the extended normal equations can be built on any solver. C is the covariance of the observed sites.
-namespace nonstat {
+namespace nonstat::inline covariance_detail {
 
 struct Sites {
   std::span<const double> times;  ///< In order.
@@ -54,4 +54,4 @@ extern const Solver window_solver;
 [[nodiscard]] const Solver& choose_solver(const Covariance& covariance, const Sites& sites, bool causal,
                                           bool searching);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline covariance_detail

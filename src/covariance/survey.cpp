@@ -106,8 +106,8 @@ Places Places::rows(std::span<const std::size_t> chosen) const {
   return {rows_of(points, chosen), rows_of(drift, chosen)};
 }
 
-Survey prepare_survey(const Matrix& points, std::span<const double> values, const Matrix& targets,
-                      const KrigeOptions& options, int degree, Notices& notices) {
+Survey covariance_detail::prepare_survey(const Matrix& points, std::span<const double> values, const Matrix& targets,
+                                         const KrigeOptions& options, int degree, Notices& notices) {
   const Matrix all = positions(points, options.geographic, "point");
   std::vector<std::pair<Key, std::size_t>> sorted;
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -156,7 +156,7 @@ Survey prepare_survey(const Matrix& points, std::span<const double> values, cons
   return survey;
 }
 
-Estimate fit_survey(const Survey& survey, const KrigeOptions& options, Notices& notices) {
+Estimate covariance_detail::fit_survey(const Survey& survey, const KrigeOptions& options, Notices& notices) {
   auto candidates = candidates_for(options);
   for (Covariance& candidate : candidates) {
     candidate.validate();

@@ -2,7 +2,7 @@
 #include "covariance/estimate.hpp"
 #include "nonstat/covariance/krige.hpp"
 
-namespace nonstat {
+namespace nonstat::inline covariance_detail {
 
 /// Places, as coordinates for distances and as rows of the drift.
 struct Places {
@@ -32,4 +32,4 @@ struct Survey {
 /// spread sample and of compact clusters.
 [[nodiscard]] Estimate fit_survey(const Survey& survey, const KrigeOptions& options, Notices& notices);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline covariance_detail

@@ -5,7 +5,7 @@
 
 #include "nonstat/hypothesis/unit_root.hpp"
 
-namespace nonstat {
+namespace nonstat::inline hypothesis_detail {
 
 /// Adds a break at every date to a regression, in one pass from the last row to the first. With the other columns made
 /// orthonormal, their products with the step 1(t > b) are tail sums, and those with the ramp (t - b) 1(t > b) are sums
@@ -67,4 +67,4 @@ class BreakSums {
   double ramp_squares_ = 0;
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline hypothesis_detail

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace nonstat {
+namespace nonstat::inline hypothesis_detail {
 
 /// Joins p-values of any dependence: the mean of cot(pi p) is nearly Cauchy in its upper tail.
 /// Liu and Xie (2020), JASA 115. Each p is held below 0.9, or one near 1 would cancel any evidence in the others.
@@ -22,4 +22,4 @@ class CauchyCombination {
   double weight_ = 0;
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline hypothesis_detail

@@ -8,7 +8,7 @@
 #include "nonstat/numeric/error.hpp"
 #include "nonstat/numeric/sums.hpp"
 
-namespace nonstat {
+namespace nonstat::inline hypothesis_detail {
 namespace {
 
 /// Factors the lower triangle in place, as far as the columns are independent. Gives how many are.
@@ -155,4 +155,4 @@ DickeyFullerFit DickeyFuller::fit(int lags) const {
   return fit;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline hypothesis_detail

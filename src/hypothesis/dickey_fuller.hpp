@@ -6,7 +6,7 @@
 #include "nonstat/series/deviations.hpp"
 #include "nonstat/series/window.hpp"
 
-namespace nonstat {
+namespace nonstat::inline hypothesis_detail {
 
 enum class Criterion { aic, bic };
 
@@ -55,4 +55,4 @@ class DickeyFuller {
   int terms_;
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline hypothesis_detail

@@ -8,7 +8,7 @@
 
 /// The layout of unit_root_quantiles.inc, which tools/unit_root_quantiles.cpp simulates: a row of quantiles for each
 /// family, size and choice of lags, the last varying fastest.
-namespace nonstat::unit_root_null {
+namespace nonstat::inline hypothesis_detail::unit_root_null {
 
 struct Family {
   UnitRootTest test;
@@ -53,4 +53,4 @@ inline double tabulated(UnitRootTest test, double statistic) {
   return test == ers ? std::log(std::max(statistic, 1e-6)) : statistic;
 }
 
-}  // namespace nonstat::unit_root_null
+}  // namespace nonstat::inline hypothesis_detail::unit_root_null

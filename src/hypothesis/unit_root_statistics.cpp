@@ -14,7 +14,7 @@
 #include "nonstat/series/detrend.hpp"
 #include "nonstat/series/differences.hpp"
 
-namespace nonstat {
+namespace nonstat::inline hypothesis_detail {
 namespace {
 
 /// What every test starts from. All are invariant to the trend that `detrended` has lost.
@@ -242,4 +242,4 @@ UnitRootResult unit_root_statistic(std::span<const double> series, UnitRootTest 
   return result;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline hypothesis_detail

@@ -1,7 +1,7 @@
 #pragma once
 #include "nonstat/hypothesis/unit_root.hpp"
 
-namespace nonstat {
+namespace nonstat::inline hypothesis_detail {
 
 /// The result without its p-value and critical values, for any test but KPSS. `options.trend` must be set and valid.
 [[nodiscard]] UnitRootResult unit_root_statistic(std::span<const double> series, UnitRootTest test,
@@ -13,4 +13,4 @@ namespace nonstat {
 /// A further limit on the search, because each date costs lags².
 inline constexpr int most_zivot_andrews_lags = 48;
 
-}  // namespace nonstat
+}  // namespace nonstat::inline hypothesis_detail

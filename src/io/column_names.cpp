@@ -71,9 +71,10 @@ void ColumnNames::refuse(std::string_view reference, std::string_view option) co
   std::vector<std::string> shown;
   for (std::size_t j = 0; j < std::min(names_.size(), most_shown); ++j)
     shown.push_back(names_[j].empty() ? std::to_string(j + 1) : quote(names_[j]));
-  throw InputError(fmt::format("there is no column {}{}; the columns are {}{}", quote(reference),
-                               option.empty() ? "" : fmt::format(" for `--{}`", option), fmt::join(shown, ", "),
-                               names_.size() > most_shown ? fmt::format(" and {} more", names_.size() - most_shown) : ""));
+  throw InputError(
+      fmt::format("there is no column {}{}; the columns are {}{}", quote(reference),
+                  option.empty() ? "" : fmt::format(" for `--{}`", option), fmt::join(shown, ", "),
+                  names_.size() > most_shown ? fmt::format(" and {} more", names_.size() - most_shown) : ""));
 }
 
 }  // namespace nonstat

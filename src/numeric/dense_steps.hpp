@@ -6,7 +6,7 @@
 #include "numeric/eigen.hpp"
 
 /// What the products and the decompositions share.
-namespace nonstat {
+namespace nonstat::inline numeric_detail {
 
 inline constexpr double one = 1;  ///< Fortran takes its address.
 
@@ -27,4 +27,4 @@ inline void mirror_lower(Matrix& a) {
   }
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline numeric_detail

@@ -6,7 +6,7 @@
 #include "nonstat/numeric/matrix.hpp"
 
 /// Views and copies between the interface types and Eigen's.
-namespace nonstat {
+namespace nonstat::inline numeric_detail {
 
 inline Eigen::Map<Eigen::MatrixXd> view(Matrix& m) {
   return {m.data(), static_cast<Eigen::Index>(m.rows()), static_cast<Eigen::Index>(m.columns())};
@@ -28,4 +28,4 @@ inline Matrix to_matrix(const Eigen::Ref<const Eigen::MatrixXd>& m) {
 }
 inline std::vector<double> to_vector(const Eigen::Ref<const Eigen::VectorXd>& v) { return {v.begin(), v.end()}; }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline numeric_detail

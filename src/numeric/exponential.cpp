@@ -5,7 +5,7 @@
 
 #include "numeric/lane_kernel.hpp"
 
-namespace nonstat {
+namespace nonstat::inline numeric_detail {
 namespace {
 
 /// exp(-x) = 2^k exp(r) with |r| <= log(2)/2, where 14 terms of Taylor's series are enough. log 2 is split so that
@@ -36,4 +36,4 @@ void decay_in_place(std::span<double> values) {
   });
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline numeric_detail

@@ -11,7 +11,7 @@
 #include "nonstat/numeric/lanes.hpp"
 
 /// What a kernel needs to be written once, as a template over its number type V: `double`, or a vector of lanes.
-namespace nonstat {
+namespace nonstat::inline numeric_detail {
 
 using Lanes2 = double __attribute__((vector_size(16)));
 using Lanes4 = double __attribute__((vector_size(32)));
@@ -124,4 +124,4 @@ void run_on_lanes([[maybe_unused]] int lanes, Kernel kernel) {
   detail::run_baseline(kernel);
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline numeric_detail

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <utility>
 
-namespace nonstat {
+namespace nonstat::inline numeric_detail {
 
 /// The logarithm of a long product of positive factors, such as a determinant, with few calls of log. The product
 /// moves into a sum of logarithms whenever it leaves [1 / limit, limit], before it can overflow.
@@ -37,4 +37,4 @@ class LogProduct {
   double product_ = 1;
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline numeric_detail

@@ -40,7 +40,7 @@ void __wrap__gfortran_concat_string(std::size_t size, char* joined, std::size_t 
 namespace nonstat {
 
 // Every caller of OpenBLAS calls this too, which is what makes the linker take the wrappers above from the archive.
-int narrow(double count) {
+int numeric_detail::narrow(double count) {
   if (count > std::numeric_limits<int>::max())
     throw InputError("the matrix is too large to decompose; use fewer rows or columns");
   return static_cast<int>(count);

@@ -25,9 +25,9 @@ void dstein_(const int*, const double*, const double*, const int*, const double*
              const int*, double*, int*, int*, int*);
 }
 
-namespace nonstat {
+namespace nonstat::inline numeric_detail {
 
 /// A count of rows, columns or workspace in LAPACK's 32 bits. Throws InputError if it does not fit.
 [[nodiscard]] int narrow(double count);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline numeric_detail

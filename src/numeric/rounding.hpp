@@ -1,7 +1,7 @@
 #pragma once
 #include <cstdint>
 
-namespace nonstat {
+namespace nonstat::inline numeric_detail {
 
 /// As std::llround for sizes under 2^62, without its call.
 constexpr std::int64_t nearest_integer(double x) {
@@ -9,4 +9,4 @@ constexpr std::int64_t nearest_integer(double x) {
   return (twice + (twice < 0 ? -1 : 1)) / 2;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline numeric_detail

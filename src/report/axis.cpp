@@ -7,7 +7,7 @@
 #include <chrono>
 #include <cmath>
 
-namespace nonstat {
+namespace nonstat::inline report_detail {
 namespace {
 
 namespace chrono = std::chrono;
@@ -147,4 +147,4 @@ std::string Axis::describe(double position) const {
   return fmt::format("{}-{:02}-{:02}{}", time.year, time.month, time.day, time.second == 0 ? "" : " " + time.clock());
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline report_detail

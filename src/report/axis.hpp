@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace nonstat {
+namespace nonstat::inline report_detail {
 
 enum class AxisKind {
   plain,
@@ -37,4 +37,4 @@ struct Axis {
   [[nodiscard]] std::string describe(double position) const;
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline report_detail

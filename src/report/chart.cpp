@@ -6,7 +6,7 @@
 
 #include "nonstat/io/writer.hpp"
 
-namespace nonstat {
+namespace nonstat::inline report_detail {
 namespace {
 
 std::vector<double> picked(std::span<const double> values, std::span<const std::size_t> places) {
@@ -125,4 +125,4 @@ Chart& Chart::cells(std::vector<Cell> cells, double limit) {
   return *this;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline report_detail

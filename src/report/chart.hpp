@@ -6,7 +6,7 @@
 
 #include "report/axis.hpp"
 
-namespace nonstat {
+namespace nonstat::inline report_detail {
 
 /// Text that is safe in HTML and SVG, between tags or in quotes.
 [[nodiscard]] std::string escaped(std::string_view text);
@@ -102,4 +102,4 @@ class Chart {
 [[nodiscard]] std::vector<std::size_t> extremes(std::span<const double> xs, std::span<const double> ys,
                                                 std::size_t columns);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline report_detail

@@ -6,7 +6,7 @@
 
 #include "report/chart.hpp"
 
-namespace nonstat {
+namespace nonstat::inline report_detail {
 namespace {
 
 constexpr int colours = 9;
@@ -163,4 +163,4 @@ Drawing Chart::draw() const {
   return drawing;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline report_detail

@@ -4,7 +4,7 @@
 
 #include <stdexcept>
 
-namespace nonstat {
+namespace nonstat::inline report_detail {
 namespace {
 
 /// A fault of the figure or of the command that fills its document, never of the input.
@@ -30,8 +30,8 @@ const T& Part::cells(std::string_view column) const {
   static const T none{};
   if (!*this) return none;
   const auto* found = std::get_if<T>(&this->column(column).cells);
-if (found == nullptr) lacks("column", column);
-return *found;
+  if (found == nullptr) lacks("column", column);
+  return *found;
 }
 
 Part Part::optional(std::string_view name) const {
@@ -109,4 +109,4 @@ std::vector<double> plus(std::span<const double> a, double factor, std::span<con
   return sum;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline report_detail

@@ -7,10 +7,11 @@
 #include "nonstat/io/document.hpp"
 #include "report/axis.hpp"
 
-namespace nonstat {
+namespace nonstat::inline report_detail {
 
 /// Reads a part of a document. Asking for a field or column that is not there, or is of another type, is a bug and
-/// throws std::logic_error. What only some results have is asked for with `optional`; if absent, all of it reads as empty.
+/// throws std::logic_error. What only some results have is asked for with `optional`; if absent, all of it reads as
+/// empty.
 class Part {
  public:
   Part() = default;  ///< Absent.
@@ -26,11 +27,11 @@ class Part {
   [[nodiscard]] bool truth() const;
   [[nodiscard]] std::span<const double> numbers() const;
   [[nodiscard]] const Matrix& matrix() const;
-[[nodiscard]] std::vector<Part> items() const;
+  [[nodiscard]] std::vector<Part> items() const;
   [[nodiscard]] const Table& table() const;
 
   /// Columns of a table.
-[[nodiscard]] const Column& column(std::string_view name) const;
+  [[nodiscard]] const Column& column(std::string_view name) const;
   [[nodiscard]] std::span<const double> numbers(std::string_view column) const;
   [[nodiscard]] std::span<const std::string> texts(std::string_view column) const;
   /// A column of times as positions on an axis of `axis_kind(column)`, moved on by `slots`.
@@ -55,4 +56,4 @@ class Part {
 /// a + factor b, entry by entry.
 [[nodiscard]] std::vector<double> plus(std::span<const double> a, double factor, std::span<const double> b);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline report_detail

@@ -8,7 +8,7 @@
 #include <map>
 #include <numeric>
 
-namespace nonstat {
+namespace nonstat::inline report_detail {
 namespace {
 
 constexpr std::size_t most_cells_across = 128;
@@ -140,7 +140,7 @@ std::vector<Chart> mode_charts(const Document& document) {
   const Part fields(document.fields);
   const auto fractions = fields["variance_fraction"].numbers();
   const bool of_field = !fields.optional("window");  // EOFs, or else a singular spectrum.
-const auto errors = of_field ? fields["eigenvalue_errors"].numbers() : std::span<const double>();
+  const auto errors = of_field ? fields["eigenvalue_errors"].numbers() : std::span<const double>();
   const auto numbers = counting(fractions.size());
   std::vector<Chart> charts{{"Share of the variance", AxisKind::whole, "mode"}};
   charts[0].x.include(0.5);
@@ -173,4 +173,4 @@ const auto errors = of_field ? fields["eigenvalue_errors"].numbers() : std::span
   return charts;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline report_detail

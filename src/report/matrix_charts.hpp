@@ -6,7 +6,7 @@
 #include "report/fields.hpp"
 
 /// Charts of fields, modes and matrices.
-namespace nonstat {
+namespace nonstat::inline report_detail {
 
 /// With the first row at the top. A large matrix is shown by the entry of greatest size in each block.
 [[nodiscard]] Chart matrix_chart(const std::string& title, const Matrix& matrix);
@@ -17,4 +17,4 @@ namespace nonstat {
 /// The variance fractions, and the leading modes with their scores.
 [[nodiscard]] std::vector<Chart> mode_charts(const Document& document);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline report_detail

@@ -5,7 +5,7 @@
 #include "io/text.hpp"
 #include "nonstat/io/writer.hpp"
 
-namespace nonstat {
+namespace nonstat::inline report_detail {
 namespace {
 
 using Data = kainjow::mustache::data;
@@ -118,4 +118,4 @@ std::string render(const Page& page) {
   return compiled.render(data);
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline report_detail

@@ -8,7 +8,7 @@
 #include "report/chart.hpp"
 
 /// A report's content, all of it plain text, and its rendering as HTML.
-namespace nonstat {
+namespace nonstat::inline report_detail {
 
 struct Figure {
   std::string name;
@@ -44,4 +44,4 @@ struct Page {
 /// The style sheet of the charts.
 [[nodiscard]] std::string_view chart_styles();
 
-}  // namespace nonstat
+}  // namespace nonstat::inline report_detail

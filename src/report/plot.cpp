@@ -41,7 +41,8 @@ Charts plot_test(const Document& document) {
       fmt::format("{}: {} test, p = {:.2g}", document.id, fields["test"].text(), fields["p_value"].number()),
       evidence["series"])};
   if (evidence.optional("acf")) charts.push_back(correlation_chart("Ordinary autocorrelation", evidence["acf"], "acf"));
-  if (evidence.optional("local_acf")) charts.push_back(correlation_map(evidence["local_acf"], fields.optional("white") ? fields["windows"] : Part()));
+  if (evidence.optional("local_acf"))
+    charts.push_back(correlation_map(evidence["local_acf"], fields.optional("white") ? fields["windows"] : Part()));
   return charts;
 }
 
@@ -89,7 +90,8 @@ Charts plot_trend(const Document& document) {
 Charts plot_matrices(const Document& document) {
   const Part fields(document.fields);
   Charts charts{matrix_chart("In the basis", fields["matrix"].matrix())};
-  if (fields["basis"].text() == "fourier") charts.push_back(matrix_chart("Its imaginary part", fields["imaginary"].matrix()));
+  if (fields["basis"].text() == "fourier")
+    charts.push_back(matrix_chart("Its imaginary part", fields["imaginary"].matrix()));
   charts.push_back(matrix_chart("The covariance", Part(document.evidence)["covariance"].matrix()));
   return charts;
 }

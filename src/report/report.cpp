@@ -38,9 +38,10 @@ std::string small_chart(std::span<const double> values) {
 }  // namespace
 
 std::string series_report(const Document& analysis) {
-  return render({.title = Part(analysis.evidence).optional("title") ? Part(analysis.evidence)["title"].text() : analysis.id,
-                 .lead = Part(analysis.evidence)["about"].text(),
-                 .sections = all_sections(analysis)});
+  return render(
+      {.title = Part(analysis.evidence).optional("title") ? Part(analysis.evidence)["title"].text() : analysis.id,
+       .lead = Part(analysis.evidence)["about"].text(),
+       .sections = all_sections(analysis)});
 }
 
 OverviewRow overview_row(std::size_t index, const Document& analysis, std::span<const double> values) {

@@ -7,7 +7,7 @@
 
 #include "report/series_charts.hpp"
 
-namespace nonstat {
+namespace nonstat::inline report_detail {
 namespace {
 
 Bullets bullets(Part list) {
@@ -56,7 +56,8 @@ class Author {
                             {chart},
                             "Look for a trend, a season, and swings that grow with the level. Any gaps, "
                             "outliers, level shifts and breaks are marked."}}};
-    if (const Part profile = evidence_.optional("box_cox_profile")) section.blocks.emplace_back(transform_figure(profile));
+    if (const Part profile = evidence_.optional("box_cox_profile"))
+      section.blocks.emplace_back(transform_figure(profile));
     return section;
   }
 
@@ -114,7 +115,7 @@ class Author {
     const bool mended = static_cast<bool>(fields_.optional("before"));
     const Part residuals = evidence_.optional(mended ? "residuals_before" : "residuals");
     const Part test = (mended ? fields_["before"] : fields_)["residual_check"].optional("white_noise");
-if (!residuals.optional("local_acf") || !test) return section;
+    if (!residuals.optional("local_acf") || !test) return section;
     const std::string model = (mended ? fields_["before"] : fields_)["fit"]["model"].text();
     section.blocks.emplace_back(
         map_figure("local-acf", residuals, test,
@@ -215,4 +216,4 @@ Section brief_section(const Document& analysis, const std::string& id) {
   return section;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline report_detail

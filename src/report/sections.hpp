@@ -4,7 +4,7 @@
 
 #include "report/page.hpp"
 
-namespace nonstat {
+namespace nonstat::inline report_detail {
 
 /// The findings and the forecast, and then the evidence, as far as the series gave any.
 [[nodiscard]] std::vector<Section> all_sections(const Document& analysis);
@@ -12,4 +12,4 @@ namespace nonstat {
 /// The findings, the forecast and the check of the residuals, for one series of a panel.
 [[nodiscard]] Section brief_section(const Document& analysis, const std::string& id);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline report_detail

@@ -8,7 +8,7 @@
 #include "nonstat/numeric/distributions.hpp"
 #include "nonstat/series/deviations.hpp"
 
-namespace nonstat {
+namespace nonstat::inline report_detail {
 namespace {
 
 void add_series(Chart& chart, std::span<const double> xs, std::span<const double> ys, const std::string& name) {
@@ -75,7 +75,9 @@ Chart fan_chart(const std::string& title, Part series, Part forecast) {
   return chart;
 }
 
-Part outliers_of(Part forecaster) { return forecaster["method"].text() == "combined" ? forecaster["outliers"] : Part(); }
+Part outliers_of(Part forecaster) {
+  return forecaster["method"].text() == "combined" ? forecaster["outliers"] : Part();
+}
 
 void mark_outliers(Chart& chart, Part outliers) {
   const auto xs = outliers.positions();
@@ -196,4 +198,4 @@ Chart backtest_chart(const std::string& title, Part series, Part forecasts) {
   return chart;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline report_detail

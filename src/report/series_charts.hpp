@@ -6,7 +6,7 @@
 #include "report/fields.hpp"
 
 /// Charts of series and their correlations, each from the tables that the commands describe.
-namespace nonstat {
+namespace nonstat::inline report_detail {
 
 /// Of a table with `ds` and `y`. Gaps are shaded.
 [[nodiscard]] Chart series_chart(const std::string& title, Part series, const std::string& name = "value");
@@ -28,4 +28,4 @@ void mark_outliers(Chart& chart, Part outliers);
 /// The forecasts from each origin, over the series.
 [[nodiscard]] Chart backtest_chart(const std::string& title, Part series, Part forecasts);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline report_detail

@@ -7,7 +7,7 @@
 #include "nonstat/workflow/periods.hpp"
 #include "workflow/views.hpp"
 
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 namespace {
 
 using enum FindingKind;
@@ -72,4 +72,4 @@ void bring_into_accord(Forecaster& fitted, const Diagnosis& diagnosis, bool keep
   fitted.components = {{std::move(seen.view), {{std::move(selection.model)}}}};
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

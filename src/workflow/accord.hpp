@@ -6,7 +6,7 @@
 
 /// Keeps the model of an analysis from contradicting its findings on the level. The findings' tests have a known size,
 /// while the rule that chooses differences for forecasts takes one whenever in doubt; so the model gives way.
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 
 /// The line and the break among the findings as calendar terms.
 [[nodiscard]] std::vector<Regressor> path_terms(const Diagnosis& diagnosis);
@@ -19,4 +19,4 @@ namespace nonstat {
 /// the findings are of the series itself.
 void bring_into_accord(Forecaster& fitted, const Diagnosis& diagnosis, bool keep_scale);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

@@ -14,7 +14,7 @@
 #include "workflow/members.hpp"
 #include "workflow/views.hpp"
 
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 namespace {
 
 constexpr double halved_drift_prior = 3;
@@ -160,4 +160,4 @@ void combine(Forecaster& forecaster, const TransformChoice& choice, bool mend) {
   forecaster.notices.insert(forecaster.notices.end(), open.notices.begin(), open.notices.end());
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

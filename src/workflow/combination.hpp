@@ -4,7 +4,7 @@
 #include "nonstat/model/selection.hpp"
 #include "nonstat/workflow/forecaster.hpp"
 
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 
 /// How many of the latest values the combination looks at: 20,000, or six cycles of the longest period if that is more.
 [[nodiscard]] std::size_t longest_combined(std::span<const double> periods);
@@ -13,4 +13,4 @@ namespace nonstat {
 /// history.
 void combine(Forecaster& forecaster, const TransformChoice& transform, bool mend);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

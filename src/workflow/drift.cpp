@@ -11,7 +11,7 @@
 #include "nonstat/series/deviations.hpp"
 #include "nonstat/series/fill.hpp"
 
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 namespace {
 
 bool long_enough(std::span<const double> values) { return count_present(values) >= least_values_for_drift; }
@@ -72,4 +72,4 @@ bool dynamics_vary(const LocalProcess& process) {
                              [&](const Curve* curve) { return curve != &process.sigma && !curve->constant(); });
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

@@ -5,7 +5,7 @@
 #include "nonstat/model/local.hpp"
 
 /// Whether a series calls for more than a constant ARIMA model. Each question is cheap where the answer is no.
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 
 /// Shorter series cannot tell long memory or drifting parameters from an ARMA model.
 inline constexpr std::size_t least_values_for_drift = 150;
@@ -25,4 +25,4 @@ inline constexpr std::size_t least_values_for_drift = 150;
 /// Whether a curve other than sigma varies.
 [[nodiscard]] bool dynamics_vary(const LocalProcess& process);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

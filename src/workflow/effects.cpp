@@ -7,7 +7,7 @@
 #include "model/arima/extrapolate.hpp"
 #include "nonstat/series/deviations.hpp"
 
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 namespace {
 
 /// A standard deviation that a quarter of wild values do not move.
@@ -172,4 +172,4 @@ std::vector<Effect> find_effects(const ArimaModel& model, const History& history
   return Detector(model, history, known).run();
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

@@ -4,7 +4,7 @@
 #include "nonstat/model/arima.hpp"
 #include "nonstat/series/window.hpp"
 
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 
 /// A spike, or if lasting a level shift.
 struct Effect {
@@ -22,4 +22,4 @@ struct Effect {
 [[nodiscard]] std::vector<Effect> find_effects(const ArimaModel& model, const History& history,
                                                const std::vector<Effect>& known);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

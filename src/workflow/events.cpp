@@ -8,7 +8,7 @@
 #include "model/arima/pilot.hpp"
 #include "workflow/views.hpp"
 
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 namespace {
 
 std::string sentence_for(const Outlier& outlier, const Calendar& calendar) {
@@ -101,4 +101,4 @@ void hedge_the_ending(Forecaster& forecaster) {
   }
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

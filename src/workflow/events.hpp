@@ -2,7 +2,7 @@
 #include "nonstat/workflow/forecaster.hpp"
 
 /// What the combined forecast does about events that no ARIMA model foresees.
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 
 /// Mends the outliers and level shifts in the forecaster's values.
 void mend_outliers(Forecaster& forecaster, const Transform& transform);
@@ -14,4 +14,4 @@ void mend_outliers(Forecaster& forecaster, const Transform& transform);
 /// value, or after more zeros in a row than ever before.
 void hedge_the_ending(Forecaster& forecaster);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

@@ -8,7 +8,7 @@
 
 #include "numeric/log_product.hpp"
 
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 namespace {
 
 /// Sets the variance factor and the degrees of freedom. The variance is followed by exponential smoothing at several
@@ -125,4 +125,4 @@ std::vector<Component> weigh(std::vector<Proposal> proposals, const Forecaster& 
   return components;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

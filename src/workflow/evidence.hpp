@@ -4,7 +4,7 @@
 
 #include "nonstat/workflow/forecaster.hpp"
 
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 
 /// A component before the data have had their say. Its members' weights add up to 1.
 struct Proposal {
@@ -17,4 +17,4 @@ struct Proposal {
 /// sets each one's present noise level. Those of negligible weight are left out.
 [[nodiscard]] std::vector<Component> weigh(std::vector<Proposal> proposals, const Forecaster& forecaster);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

@@ -6,7 +6,7 @@
 
 #include "nonstat/series/deviations.hpp"
 
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 
 bool raise_to(std::span<double> values, double floor) {
   bool binds = false;
@@ -46,4 +46,4 @@ void PathFloor::apply(std::span<double> path) const {
   }
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

@@ -3,7 +3,7 @@
 #include <vector>
 
 /// Keeping forecasts and sample paths above a floor.
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 
 /// Raises the values to the floor, and tells whether one was below it.
 bool raise_to(std::span<double> values, double floor);
@@ -28,4 +28,4 @@ class PathFloor {
   double lift_ = 0;  ///< What the floor adds to the sum of the points.
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

@@ -9,7 +9,7 @@
 #include "nonstat/series/differences.hpp"
 #include "nonstat/series/fill.hpp"
 
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 namespace {
 
 /// Weights fall by e for every this much AICc. Akaike's own 2 trusts the search's winner too much.
@@ -107,4 +107,4 @@ std::vector<Member> halved_drift(const History& history) {
   return {{std::make_shared<ArimaModel>(std::move(summary), order, smoother->arma(), std::move(regression))}};
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

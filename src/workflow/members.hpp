@@ -6,7 +6,7 @@
 #include "nonstat/workflow/forecaster.hpp"
 
 /// The kinds of member in the combined forecast. The weights of each list add up to 1.
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 
 /// Searches the orders under one set of differences, for one view after another. The first view is searched in full,
 /// and the others refit its best models.
@@ -27,4 +27,4 @@ class SharedSearch {
 /// Nikolopoulos 2000; Hyndman and Billah 2003).
 [[nodiscard]] std::vector<Member> halved_drift(const History& history);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

@@ -7,7 +7,7 @@
 #include "nonstat/numeric/distributions.hpp"
 #include "nonstat/numeric/error.hpp"
 
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
@@ -175,4 +175,4 @@ StepMixture step_mixture(const Forecaster& forecaster, std::span<const PooledPre
   return {point, std::move(laws)};
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

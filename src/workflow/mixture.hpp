@@ -4,7 +4,7 @@
 
 #include "nonstat/workflow/forecaster.hpp"
 
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 
 /// A component's law for one step: Student's t on the scale of its view, carried back to the user's.
 ///
@@ -74,4 +74,4 @@ struct StepMixture {
 [[nodiscard]] StepMixture step_mixture(const Forecaster& forecaster, std::span<const PooledPrediction> predictions,
                                        int step);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

@@ -6,7 +6,7 @@
 #include "nonstat/numeric/fft.hpp"
 #include "nonstat/series/deviations.hpp"
 
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 namespace {
 
 std::vector<double> standardised(std::vector<double> residuals) {
@@ -61,4 +61,4 @@ std::vector<double> PathDrawer::draw(Random& random) const {
   return path;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

@@ -5,7 +5,7 @@
 #include "nonstat/numeric/random.hpp"
 #include "workflow/mixture.hpp"
 
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 
 /// Draws futures whose steps have the forecast's laws and hang together as the models say.
 ///
@@ -30,4 +30,4 @@ class PathDrawer {
   std::vector<Source> sources_;
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

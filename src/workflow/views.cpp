@@ -5,7 +5,7 @@
 
 #include "model/arima/pilot.hpp"
 
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 namespace {
 
 View seasonal_view(const Forecaster& forecaster, const Transform& transform, std::span<const double> periods,
@@ -43,4 +43,4 @@ Seen see(const Forecaster& forecaster, const Transform& transform, std::span<con
   return std::move(deviance_of(amounts) + clear_gain < deviance_of(factors) ? amounts : factors);
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

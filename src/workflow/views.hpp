@@ -5,7 +5,7 @@
 
 #include "nonstat/workflow/forecaster.hpp"
 
-namespace nonstat {
+namespace nonstat::inline workflow_detail {
 
 /// A view of the forecaster's history, and the history seen through it.
 struct Seen {
@@ -22,4 +22,4 @@ struct Seen {
 /// a plain one has them too if it is positive, unless seasonal amounts fit it clearly better.
 [[nodiscard]] Seen see(const Forecaster& forecaster, const Transform& transform, std::span<const double> periods);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline workflow_detail

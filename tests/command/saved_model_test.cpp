@@ -115,6 +115,29 @@ TEST(ModelFile, OfVersionOneStillGivesItsForecast) {
   }
 }
 
+TEST(ModelFile, OfTheReleaseGivesItsStoredForecast) {
+  for (const std::string stem : {"tests/data/released/arfima", "tests/data/released/combined"}) {
+    const Outcome expected{.out = read_file(source_path(stem + "-forecast.csv"))};
+    const auto run = run_nonstat("forecast --horizon 12 --from " + stem + ".json");
+    EXPECT_EQ(run.texts("ds"), expected.texts("ds"));
+    for (const char* column : {"forecast", "lo_80", "hi_80", "lo_95", "hi_95"})
+      EXPECT_THAT(run.numbers(column), Pointwise(DoubleNear(1e-8), expected.numbers(column))) << stem;
+  }
+}
+
+TEST_F(SavedModel, ASeriesThatCannotBeSimulatedLeavesTheOthers) {
+  std::string rows = "unique_id,t,y,x\n";
+  for (int t = 1; t <= 32; ++t) {
+    if (t <= 30) rows += fmt::format("short,{},{},{}\n", t, t * t % 7, t % 3);
+    rows += fmt::format("long,{},{},{}\n", t, t <= 30 ? std::to_string(t * t % 7) : "", t % 3);
+  }
+  ASSERT_EQ(run_nonstat("fit - --value y --regressors x --order 0,0,0 --save " + model, rows).status, 0);
+  const auto run = run_nonstat("simulate --length 2 --paths 2 --from " + model);
+  EXPECT_EQ(run.status, 3);
+  EXPECT_THAT(run.texts("unique_id"), ::testing::ElementsAre("long/1", "long/1", "long/2", "long/2"));
+  EXPECT_THAT(run.err, HasSubstr("series \"short\": at 31: the regressor x has no value"));
+}
+
 TEST(ModelFile, OfVersionTwoKeepsItsSchedule) {
   const auto run = run_nonstat("forecast --from tests/data/model_version_2.json --horizon 3");
   EXPECT_THAT(run.texts("ds"), ::testing::ElementsAre("2024-02-03", "2024-02-04", "2024-02-05"));

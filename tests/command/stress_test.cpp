@@ -5,9 +5,12 @@
 #include <map>
 #include <numeric>
 
+#include "command/analysis_fields.hpp"
 #include "nonstat/command/command.hpp"
 #include "nonstat/io/writer.hpp"
 #include "nonstat/numeric/random.hpp"
+#include "nonstat/report/plot.hpp"
+#include "nonstat/report/report.hpp"
 #include "support/data.hpp"
 
 // Seeded awkward series through the main commands. NONSTAT_STRESS_SERIES and _FIRST choose the seeds.
@@ -136,49 +139,76 @@ bool sound_trend(const Document& document) {
   return std::isfinite(*find(document.fields, "slope")->as<double>()) && std::isfinite(error) && error >= 0;
 }
 
-/// Gives the reasons for refusal, each with the first series that had it.
-std::vector<std::string> stress(const std::string& name, const Arguments& arguments, bool (*sound)(const Document&)) {
+struct Outcomes {
+  std::vector<std::string> refusals;  ///< The reasons, each with the first series that had it.
+  double answered = 0;                ///< The share of the series.
+};
+
+/// Every answer must be sound, and must have all that its plot asks for.
+Outcomes stress(const std::string& name, const Arguments& arguments, bool (*sound)(const Document&)) {
   AwkwardInputs inputs;
   std::vector<std::string> unsound;
   std::map<std::string, std::string> refusals;
+  double count = 0, answers = 0;
   const auto check = [&](Document&& document) {
-    if (!document.failure.empty())
+    ++count;
+    if (!document.failure.empty()) {
       refusals.emplace(document.failure.substr(0, 14), document.failure + " (" + document.id + ")");
-    if (document.failure.empty() && !(sound(document) && sound_words(document)))
+      return;
+    }
+    ++answers;
+    if (!(sound(document) && sound_words(document)))
       unsound.push_back(document.id + ": " + to_json(document.prose) + to_json(document.fields));
+    EXPECT_NO_THROW((void)plot_svg(name, {&document, 1})) << document.id;
   };
   Run run{.arguments = arguments,
           .inputs = inputs,
           .execution = {.threads = 2},
+          .wants_evidence = true,
           .emit = check,
           .notify = [](const Notice&) {}};
   run_command(*std::ranges::find(commands(), name, &Command::name), run);
   EXPECT_THAT(unsound, IsEmpty()) << unsound.size() << " in all";
-  std::vector<std::string> reasons;
-  reasons.reserve(refusals.size());
-  for (const auto& [opening, reason] : refusals) reasons.push_back(reason);
-  return reasons;
+  Outcomes outcomes{.answered = answers / count};
+  for (const auto& [opening, reason] : refusals) outcomes.refusals.push_back(reason);
+  return outcomes;
 }
 
-TEST(Stress, ForecastAlwaysAnswers) { EXPECT_THAT(stress("forecast", {}, sound_forecast), IsEmpty()); }
+void expect_all_answered(const Outcomes& outcomes) {
+  EXPECT_THAT(outcomes.refusals, IsEmpty());
+  EXPECT_EQ(outcomes.answered, 1);
+}
 
-TEST(Stress, ArimaAlwaysAnswers) { EXPECT_THAT(stress("forecast", {{"method", "arima"}}, sound_forecast), IsEmpty()); }
+/// The lengths are even on a log scale from 1 to 260. So a fifth of the series have under three values, too few for a
+/// line, and more than half have under twenty, or no noise.
+void expect_answered(const Outcomes& outcomes, double least_share, const std::string& remedy) {
+  EXPECT_THAT(outcomes.refusals, ::testing::Each(::testing::HasSubstr(remedy)));
+  EXPECT_GE(outcomes.answered, least_share);
+}
 
-TEST(Stress, AnalyzeAlwaysAnswers) { EXPECT_THAT(stress("analyze", {}, sound_forecast), IsEmpty()); }
+TEST(Stress, ForecastAlwaysAnswers) { expect_all_answered(stress("forecast", {}, sound_forecast)); }
+
+TEST(Stress, ArimaAlwaysAnswers) { expect_all_answered(stress("forecast", {{"method", "arima"}}, sound_forecast)); }
+
+TEST(Stress, AnalyzeAlwaysAnswers) { expect_all_answered(stress("analyze", {}, sound_forecast)); }
 
 TEST(Stress, LongMemoryAndLocalModelsAnswerOrSayWhyNot) {
-  for (const char* method : {"arfima", "local"}) {
-    EXPECT_THAT(stress("forecast", {{"method", method}}, sound_forecast),
-                ::testing::Each(::testing::HasSubstr("--method arima")));
+  for (const char* method : {"arfima", "local"})
+    expect_answered(stress("forecast", {{"method", method}}, sound_forecast), 0.3, "--method arima");
+}
+
+TEST(Stress, SmoothAnswersOrSaysWhyNot) { expect_answered(stress("smooth", {}, sound_smooth), 0.75, "values"); }
+
+TEST(Stress, TrendAnswersOrSaysWhyNot) { expect_answered(stress("trend", {}, sound_trend), 0.75, "values"); }
+
+TEST(Stress, EveryAnalysisHasWhatItsReportAsksFor) {
+  for (const Series& series : AwkwardInputs().panel({}, {}).series) {
+    const Analysis analysis = analyze(series);
+    Document document = analysis_document(analysis, series);
+    document.evidence = report_evidence(analysis, series, {}, false);
+    EXPECT_NO_THROW((void)series_report(document)) << series.id;
+    EXPECT_NO_THROW((void)panel_report({overview_row(0, document, series.values)}, {&document, 1})) << series.id;
   }
-}
-
-TEST(Stress, SmoothAnswersOrSaysWhyNot) {
-  EXPECT_THAT(stress("smooth", {}, sound_smooth), ::testing::Each(::testing::HasSubstr("values")));
-}
-
-TEST(Stress, TrendAnswersOrSaysWhyNot) {
-  EXPECT_THAT(stress("trend", {}, sound_trend), ::testing::Each(::testing::HasSubstr("values")));
 }
 
 }  // namespace

@@ -53,7 +53,8 @@ TEST(Bordered, TheContrastsGiveTheSameFormEvenWhereTheCovarianceIsIndefinite) {
     const Cholesky contrasts = Cholesky::of(cross_product(z, product(c, z))).value();
     const auto whitened = contrasts.whiten(cross_product(z, y.column(0)));
     for (const Solver* solver : {&dense_solver, &markov_solver}) {
-      const Likelihood ours = DriftFit(solver->gram(parse_covariance(model), {times, noise}, beside(f, y)), 8).likelihood;
+      const Likelihood ours =
+          DriftFit(solver->gram(parse_covariance(model), {times, noise}, beside(f, y)), 8).likelihood;
       EXPECT_NEAR(ours.quadratic, dot(whitened, whitened), 1e-9) << model;
       EXPECT_NEAR(ours.log_determinant - Cholesky::of(cross_product(f, f))->log_determinant(),
                   contrasts.log_determinant(), 1e-9);

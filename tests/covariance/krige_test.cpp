@@ -79,6 +79,22 @@ TEST_F(Volcano, NamesDuplicatesAndUndeterminedDrifts) {
               IsRefusedWith("nugget"));
 }
 
+TEST_F(Volcano, CrossValidationScoresTheErrorsOfLeavingOneOut) {
+  const auto result = krige(points, heights, {}, {.covariance = model, .leave_one_out = true});
+  const auto square = [&](std::size_t i) { return std::pow(heights[i] - result.estimates[i], 2); };
+  EXPECT_NEAR(result.cross_validation->rmse, std::sqrt(sum_of(150, square) / 150), 1e-12);
+  EXPECT_NEAR(result.cross_validation->mean_square_standardised,
+              sum_of(150, [&](std::size_t i) { return square(i) / result.variances[i]; }) / 150, 1e-12);
+}
+
+TEST(Krige, AGridSpansThePointsAndAnOpenModelGetsANugget) {
+  const Matrix grid = grid_over(tabulate(2, 2, [](auto i, auto j) { return i * (4.0 + j); }), std::vector{3, 2});
+  EXPECT_EQ(std::vector(grid.data(), grid.data() + 12), (std::vector<double>{0, 2, 4, 0, 2, 4, 0, 0, 0, 5, 5, 5}));
+  EXPECT_FALSE(kriging_covariance(parse_covariance("spherical"), 2, 30, std::nullopt).has(Family::white));
+  EXPECT_TRUE(kriging_covariance(parse_covariance("spherical"), 2, std::nullopt, std::nullopt).has(Family::white));
+  EXPECT_EQ(kriging_covariance(parse_covariance("spherical"), 2, 30, 0.5).white(), 0.5);
+}
+
 TEST(Krige, RadialBasisFunctionsAreSplines) {
   const Matrix knots = as_column(std::vector{0.0, 1.0, 2.0}), half(1, 1, 0.5);
   const std::vector y{0.0, 1.0, 0.0};

@@ -25,6 +25,19 @@ TEST(Smooth, FindsTheNilesLocalLevel) {
   EXPECT_NEAR(result.leave_one_out, 1, 0.1);
 }
 
+TEST(Smooth, AtOtherTimesEqualsRowsWithoutAValue) {
+  const SmoothOptions options{{.covariance = parse_covariance("exponential(2,3)+white(0.1)")}};
+  const std::vector times{0.0, 1.0, 3.0, 4.0, 6.0}, values{2.0, 3.0, 9.0, 4.0, 5.0};
+  const auto at = smooth_at(times, values, std::vector{7.0, 1.0, 2.5, 7.0}, options);
+  const auto all = smooth(std::vector{0.0, 1.0, 2.5, 3.0, 4.0, 6.0, 7.0},
+                          std::vector{2.0, 3.0, missing, 9.0, 4.0, 5.0, missing}, options);
+  using ::testing::ElementsAre, ::testing::IsNan;
+  EXPECT_THAT(at.estimates, ElementsAre(all.estimates[6], all.estimates[1], all.estimates[2], all.estimates[6]));
+  EXPECT_EQ(at.std_errors[2], all.std_errors[2]);
+  EXPECT_THAT(at.observed, ElementsAre(IsNan(), 3.0, IsNan(), IsNan()));
+  EXPECT_THAT([&] { (void)smooth_at(values, times, times); }, IsRefusedWith("do not increase"));
+}
+
 TEST(Smooth, FillsAYearOfATrendingSeasonalSeries) {
   const auto truth = load_series("air_passengers");
   auto values = truth;

@@ -2,8 +2,7 @@
 #include <functional>
 
 #include "nonstat/hypothesis/white_noise.hpp"
-#include "nonstat/model/arima.hpp"
-#include "nonstat/model/local.hpp"
+#include "nonstat/model/family.hpp"
 #include "nonstat/numeric/sums.hpp"
 #include "support/data.hpp"
 #include "support/dense_arima.hpp"
@@ -33,6 +32,18 @@ class Contract : public ::testing::TestWithParam<Family> {
   std::vector<double> y = draw_arima({.ar = {0.5}}, 400, random, GetParam().differences);
   [[nodiscard]] History history() const { return {y, regressors}; }
 };
+
+TEST_P(Contract, ACalendarTermFillsItselfForAnyHorizon) {
+  const CalendarTerm step = [](std::int64_t slot) { return slot >= 300 && slot % 7 != 0 ? 1 : 0; };
+  constexpr std::int64_t first = 100;
+  std::vector<Regressor> listed{{"step"}};
+  for (std::int64_t slot = first; slot < first + 450; ++slot) listed[0].values.push_back(step(slot));
+  const std::vector<Regressor> ruled{{.name = "step", .term = step}};
+  const History by_list{y, listed, first}, by_rule{y, ruled, first};
+  const ModelPointer model = GetParam().fit(by_rule);
+  EXPECT_EQ(model->predict(by_rule, 50).mean, GetParam().fit(by_list)->predict(by_list, 50).mean);
+  EXPECT_EQ(model->predict(by_rule, 500).mean.size(), 500U);
+}
 
 TEST_P(Contract, EstimatesTheRegressionAndLeavesWhiteResiduals) {
   const ModelPointer model = GetParam().fit(history());
@@ -109,6 +120,20 @@ INSTANTIATE_TEST_SUITE_P(
                       Family{"local", 0, [](const History& h) { return fit_local(h, drifting(0)); }},
                       Family{"local_twice_differenced", 2, [](const History& h) { return fit_local(h, drifting(2)); }}),
     [](const auto& family) { return family.param.name; });
+
+TEST(Families, EachRowFitsRestoresAndHasItsTables) {
+  Random random(1);
+  const auto y = draw_arima({.ar = {0.5}}, 200, random);
+  for (const ModelFamily& family : model_families()) {
+    const ModelPointer model = family.fit({y}, {.order = ArimaOrder{.p = 1}}).model;
+    EXPECT_EQ(model->order().p, 1) << family.name;
+    EXPECT_THAT(restore_model(model->summary(), model->parameters())->predict({y}, 3).mean,
+                Pointwise(DoubleNear(1e-12), model->predict({y}, 3).mean))
+        << family.name;
+    for (const auto& table : family.tables) EXPECT_TRUE(model->table(table.name, 5)) << table.name;
+  }
+  EXPECT_THAT([] { (void)model_family("garbage"); }, IsRefusedWith("no model family"));
+}
 
 }  // namespace
 }  // namespace nonstat::testing

@@ -1,13 +1,16 @@
 #include "nonstat/report/plot.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <numeric>
 #include <pugixml.hpp>
+#include <set>
 
+#include "nonstat/command/command.hpp"
 #include "nonstat/numeric/random.hpp"
 #include "report/chart.hpp"
+#include "report/fields.hpp"
 #include "support/data.hpp"
 #include "support/program.hpp"
 
@@ -45,25 +48,72 @@ TEST(Chart, ThinningKeepsTheExtremes) {
   EXPECT_THAT(places, ::testing::AllOf(Contains(777), Contains(778)));
 }
 
-TEST(Plot, IsWellFormedSvgForEveryCommand) {
-  const Scratch scratch;
-  Random random(2);
-  std::string points = "x,y,depth\n";
-  for (int i = 0; i < 40; ++i) points += fmt::format("{},{},{}\n", random.uniform(), random.uniform(), random.normal());
-  const std::string table = scratch.write("points.csv", points);
-  const std::string nile = " examples/nile.csv";
-  for (const std::string& arguments :
-       {"forecast" + nile, "analyze" + nile, "describe" + nile, "test white" + nile, "test adf" + nile,
-        "backtest" + nile, "smooth" + nile, "trend" + nile, "ssa" + nile, "eof " + table,
-        std::string("covariance --covariance 'exponential(1, 16)' --length 200 --basis haar"),
-        "krige --grid 12 " + table, "krige --coords x --value depth --grid 12 " + table}) {
-    const auto run = run_nonstat(arguments + " --plot " + scratch.path("plot.svg"));
-    ASSERT_EQ(run.status, 0) << arguments << run.err;
-    pugi::xml_document svg;
-    EXPECT_TRUE(svg.load_file(scratch.path("plot.svg").c_str())) << arguments;
-    EXPECT_GE(svg.select_nodes("//path").size(), 3U) << arguments;
-    EXPECT_THAT(scratch.read("plot.svg"), Not(::testing::ContainsRegex("[ ML\"]-?(nan|inf)[ h\"%]"))) << arguments;
+/// Each chart of a plot as "title: layer, layer", where a layer is the class of a path that draws something.
+std::vector<std::string> charts_of(const std::string& arguments, const Scratch& scratch) {
+  const auto run = run_nonstat(arguments + " --plot " + scratch.path("plot.svg"));
+  EXPECT_EQ(run.status, 0) << arguments << run.err;
+  EXPECT_THAT(scratch.read("plot.svg"), Not(::testing::ContainsRegex("[ ML\"]-?(nan|inf)[ h\"%]"))) << arguments;
+  pugi::xml_document svg;
+  EXPECT_TRUE(svg.load_file(scratch.path("plot.svg").c_str())) << arguments;
+  std::vector<std::string> charts;
+  for (const auto& title : svg.select_nodes("//text[@class='title']")) {
+    std::set<std::string> layers;
+    for (const auto& path : title.node().next_sibling("svg").select_nodes(".//path[string-length(@d) > 8]")) {
+      const std::string style = path.node().attribute("class").value();
+      if (style != "grid" && style != "axis") layers.insert(style.starts_with("cells") ? "cells" : style);
+    }
+    charts.push_back(fmt::format("{}: {}", title.node().child_value(), fmt::join(layers, ", ")));
   }
+  return charts;
+}
+
+TEST(Plot, DrawsEveryLayerOfEveryCommand) {
+  const Scratch scratch;
+  const std::string nile = " examples/nile.csv", volcano = " examples/volcano.csv";
+  const std::string dates = scratch.write("dates.csv", "ds\n1900-07-01\n1930-07-01\n1975-01-01\n");
+  const std::string fan = "y: data, model, model area, model inner area", bars = "correlation: data stems, model area";
+  const std::string estimates = "y: faint specks, model, model area", shades = " (a shade for each factor of 8): cells";
+  const std::string variogram = "Variogram: data dots, model";
+  const std::vector<std::pair<std::string, std::vector<std::string>>> plots{
+      {"forecast --method arima" + nile, {fan}},
+      {"analyze --method arima" + nile, {fan}},
+      {"backtest" + nile, {"y: data, model, model area"}},
+      {"describe" + nile,
+       {"y: data", "Auto" + bars, "Partial auto" + bars, "By time and lag: cells",
+        "Spectrum: faint dense, model, model area"}},
+      {"test white" + nile,
+       {"y: white noise test, p = 8.9e-12: data", "Ordinary auto" + bars, "By time and lag: cells, data frame"}},
+      {"test ljung-box" + nile,
+       {"y: Ljung-Box test, p = 1.3e-14: data", "Ordinary auto" + bars, "By time and lag: cells"}},
+      {"smooth" + nile, {estimates}},
+      {"smooth --at " + dates + nile, {estimates}},
+      {"trend --steps 1899" + nile, {"y: faint specks, model", "What the fit leaves: data"}},
+      {"ssa --modes 1" + nile, {"Share of the variance: data stems", "Mode 1: model", "Mode 1: its component: data"}},
+      {"eof --modes 1 examples/stations.csv",
+       {"Share of the variance: data stems, model dots, other dots", "Mode 1: model", "Mode 1: its scores: data"}},
+      {"covariance --covariance 'exponential(1, 16)' --length 200",
+       {"In the basis" + shades, "Its imaginary part" + shades, "The covariance" + shades}},
+      {"krige --grid 12" + volcano,
+       {"Estimate, by x and y: alert specks, cells", "Standard error, by x and y: alert specks, cells", variogram}},
+      {"krige --coords x --value 3 --grid 12" + volcano, {"Estimate: data specks, model, model area", variogram}}};
+  for (const auto& [arguments, charts] : plots)
+    EXPECT_THAT(charts_of(arguments, scratch), ::testing::ElementsAreArray(charts)) << arguments;
+  for (const Command& command : commands()) {
+    const auto runs_it = [&](const auto& plot) { return plot.first.starts_with(command.name + " "); };
+    EXPECT_EQ(can_plot(command.name), std::ranges::any_of(plots, runs_it)) << command.name;
+  }
+}
+
+TEST(Plot, AskingForAnAbsentFieldIsAFault) {
+  const Record fields{{"table", Table{{{"y", std::vector{1.0}}}}}, {"name", "x"}};
+  const Part part(fields);
+  EXPECT_THROW((void)part["tabel"], std::logic_error);
+  EXPECT_THROW((void)part["table"].numbers("z"), std::logic_error);
+  EXPECT_THROW((void)part["table"].positions(), std::logic_error);
+  EXPECT_THROW((void)part["name"].number(), std::logic_error);
+  EXPECT_THAT(part.optional("other")["table"].numbers("y"), ::testing::IsEmpty());
+  const Document without_series{.fields = fields};
+  EXPECT_THROW((void)plot_svg("trend", {&without_series, 1}), std::logic_error);
 }
 
 TEST(Plot, KeepsANameTextAndLeavesNoFileOnFailure) {

@@ -45,7 +45,7 @@ def forecast(
         horizon: Steps ahead. Default: as far as the regressors go, or two seasons, or 10.
         level (X[,X]): The intervals, in percent. Default: 80,95.
         floor (X|none): Nothing is forecast below this. Default: 0 if the series was never negative.
-        paths: Add this many sample paths, as columns path_1, path_2, .
+        paths: Add this many sample paths, as columns path_1, path_2, ...
         total: Give the total over the horizon, with its intervals.
         bootstrap: Draw the shocks of paths and totals from the residuals.
         from_: Use a saved model. `data` may then add rows and future regressors.

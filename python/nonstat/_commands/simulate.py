@@ -45,7 +45,7 @@ def simulate(
         sigma: The standard deviation of the innovations. Default: 1.
         method (arima|arfima|local): Default: what the other options imply.
         d: The memory parameter, within 0.499 of zero.
-        curves (ma1:0.5:-1,...): Parameters as polynomials in u = t/n: a name, then the coefficients of 1, u, .
+        curves (ma1:0.5:-1,...): Parameters as polynomials in u = t/n: a name, then the coefficients of 1, u, ...
         constant_variance: Scale the innovations so that the series has the variance sigma² throughout.
         from_: Continue the series of a saved model.
         length: Values in each path. Default: 100.

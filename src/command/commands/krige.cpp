@@ -45,7 +45,8 @@ const Names longitudes{"lon", "long", "lng", "longitude"}, latitudes{"lat", "lat
 /// Those of --coords, or else the columns with the usual names. A longitude comes before its latitude.
 Names coordinate_names(const Arguments& arguments, const Table& table) {
   Names names;
-  for (const std::size_t j : ColumnNames::of(table.columns).require(arguments.texts("coords"), "coords")) names.push_back(table.columns[j].name);
+  for (const std::size_t j : ColumnNames::of(table.columns).require(arguments.texts("coords"), "coords"))
+    names.push_back(table.columns[j].name);
   for (const auto& pair :
        {std::pair(longitudes, latitudes), std::pair(Names{"x", "easting"}, Names{"y", "northing"})}) {
     if (names.size() == 2 || arguments.has("coords")) break;
@@ -64,10 +65,10 @@ Names coordinate_names(const Arguments& arguments, const Table& table) {
 
 std::string value_name(const Arguments& arguments, const Table& table, const Names& coordinates) {
   if (arguments.has("value")) {
-const auto named = ColumnNames::of(table.columns).require(arguments.texts("value"), "value");
-if (named.size() != 1) throw UsageError(fmt::format("`--value` names {} columns; krige takes one", named.size()));
-return table.columns[named[0]].name;
-}
+    const auto named = ColumnNames::of(table.columns).require(arguments.texts("value"), "value");
+    if (named.size() != 1) throw UsageError(fmt::format("`--value` names {} columns; krige takes one", named.size()));
+    return table.columns[named[0]].name;
+  }
   Names others;
   for (const Column& column : table.columns) {
     if (std::holds_alternative<std::vector<double>>(column.cells) && std::ranges::count(coordinates, column.name) == 0)
@@ -161,7 +162,9 @@ void run_krige(Run& run) {
   Table table = wide_table({}, targets, names), observed = wide_table({}, points, names);
   observed.columns.push_back({"observed", values});
   if (const auto& scores = result.cross_validation) {
-document.fields.push_back({"leave_one_out", Record{{"rmse", scores->rmse}, {"mean_square_standardised", scores->mean_square_standardised}}});
+    document.fields.push_back(
+        {"leave_one_out",
+         Record{{"rmse", scores->rmse}, {"mean_square_standardised", scores->mean_square_standardised}}});
     table = observed;
   }
   table.columns.push_back({"estimate", std::move(result.estimates)});

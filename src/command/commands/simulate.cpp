@@ -82,7 +82,8 @@ void emit_continued(Run& run) {
   const int paths = *run.arguments.integer("paths");
   const auto length = run.arguments.integer("length", 1, longest_horizon);
   Panel panel;
-  for (const Forecaster& forecaster : saved) panel.series.push_back({.id = forecaster.id, .calendar = forecaster.calendar});
+  for (const Forecaster& forecaster : saved)
+    panel.series.push_back({.id = forecaster.id, .calendar = forecaster.calendar});
   // A series' job gives a field for each path, and each becomes a result of its own.
   Run by_path = run;
   by_path.emit = [&](Document&& all) {
@@ -94,12 +95,13 @@ void emit_continued(Run& run) {
     }
   };
   for_each_series(by_path, panel, [&](const Series& series, std::size_t i) {
-    const Forecast future =
-        forecast(saved[i], {.horizon = length, .levels = {}, .paths = paths, .random = Random(run.arguments.seed(), i)});
+    const Forecast future = forecast(
+        saved[i], {.horizon = length, .levels = {}, .paths = paths, .random = Random(run.arguments.seed(), i)});
     Document all;
     for (int path = 0; path < paths; ++path) {
       const auto values = future.paths.column(path);
-      all.fields.push_back({std::to_string(path + 1), path_table({values.begin(), values.end()}, Times{series.calendar, future.slots})});
+      all.fields.push_back(
+          {std::to_string(path + 1), path_table({values.begin(), values.end()}, Times{series.calendar, future.slots})});
     }
     return all;
   });

@@ -12,7 +12,8 @@ namespace {
 Document describe_smoothed(Smoothed result, Table table, const Calendar& calendar) {
   table.columns.push_back({"estimate", std::move(result.estimates)});
   table.columns.push_back({"std_error", std::move(result.std_errors)});
-  Document document{.fields = record_fields(result.fit, calendar), .main_table = "smoothed", .notices = result.fit.notices};
+  Document document{
+      .fields = record_fields(result.fit, calendar), .main_table = "smoothed", .notices = result.fit.notices};
   document.fields.push_back({"transform", result.logarithms ? "log" : "none"});
   document.fields.push_back({"leave_one_out", result.leave_one_out});
   document.fields.push_back({"smoothed", std::move(table)});
@@ -21,17 +22,17 @@ Document describe_smoothed(Smoothed result, Table table, const Calendar& calenda
 
 Document describe_at(const Series& series, std::span<const double> times, const std::vector<std::string>& wanted,
                      const SmoothOptions& options, bool wants_evidence) {
-const Calendar& calendar = series.calendar;
+  const Calendar& calendar = series.calendar;
   std::vector<double> numbers(wanted.size());
   std::ranges::transform(wanted, numbers.begin(), [&](const std::string& text) { return calendar.time_of(text); });
   SmoothedAt result = smooth_at(times, series.values, numbers, options);
   Table table{{calendar.dated() ? Column{"ds", wanted} : Column{"ds", numbers}, {"y", result.observed}}};
   Document document = describe_smoothed(std::move(result), std::move(table), calendar);
-if (wants_evidence && calendar.dated()) {
-  for (double& time : numbers) time = (time - times.front()) / (times.back() - times.front());
-  document.evidence.push_back({"shares_of_span", std::move(numbers)});
-}
-return document;
+  if (wants_evidence && calendar.dated()) {
+    for (double& time : numbers) time = (time - times.front()) / (times.back() - times.front());
+    document.evidence.push_back({"shares_of_span", std::move(numbers)});
+  }
+  return document;
 }
 
 void run_smooth(Run& run) {
@@ -51,8 +52,10 @@ void run_smooth(Run& run) {
                           .causal = arguments.has("causal"),
                           .logarithms = arguments.boolean("log")};
     options.record.covariance = covariance;
-    Document document =
-        wanted.empty() ? describe_smoothed(smooth(times, series.values, options), series_table(series.values, series.calendar), series.calendar) : describe_at(series, times, wanted, options, run.wants_evidence);
+    Document document = wanted.empty()
+                            ? describe_smoothed(smooth(times, series.values, options),
+                                                series_table(series.values, series.calendar), series.calendar)
+                            : describe_at(series, times, wanted, options, run.wants_evidence);
     if (run.wants_evidence) document.evidence.push_back({"series", series_table(series.values, series.calendar)});
     return document;
   };

@@ -8,7 +8,7 @@
 #include "covariance/modes/tiles.hpp"
 #include "numeric/eigen.hpp"
 
-namespace nonstat {
+namespace nonstat::inline covariance_detail {
 namespace {
 
 constexpr std::size_t block = 4;  ///< Vectors that one pass over the field multiplies.
@@ -181,4 +181,4 @@ Svd leading_svd(const Anomalies& y, std::size_t count, const Execution& executio
   return swapped_if(field.rows < field.columns, svd_of_copy(tall_copy(y), count, narrow && 2 * count <= side));
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline covariance_detail

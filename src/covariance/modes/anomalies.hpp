@@ -5,7 +5,7 @@
 #include "nonstat/numeric/dense.hpp"
 #include "nonstat/numeric/threads.hpp"
 
-namespace nonstat {
+namespace nonstat::inline covariance_detail {
 
 /// Of each column. NaN if it holds a value that is not finite.
 struct ColumnMoments {
@@ -26,4 +26,4 @@ struct Anomalies {
 /// The ratio to the largest singular value below which the others count as zero.
 inline constexpr double negligible_singular_value = 1e-12;
 
-}  // namespace nonstat
+}  // namespace nonstat::inline covariance_detail

@@ -8,7 +8,7 @@
 #include "nonstat/numeric/error.hpp"
 #include "numeric/eigen.hpp"
 
-namespace nonstat {
+namespace nonstat::inline covariance_detail {
 namespace {
 
 /// `remove_parts` for Count columns, whose parts go to `parts` from column `first` on.
@@ -89,4 +89,4 @@ std::size_t count_above(std::span<const double> values, double ratio) {
   return std::ranges::count_if(values, [&](double value) { return value > 0 && value > ratio * values[0]; });
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline covariance_detail

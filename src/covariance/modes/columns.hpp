@@ -7,7 +7,7 @@
 #include "nonstat/numeric/dense.hpp"
 
 /// What the expansions do to sets of column vectors, and the checks that they share.
-namespace nonstat {
+namespace nonstat::inline covariance_detail {
 
 [[nodiscard]] inline double length(std::span<const double> x) { return std::sqrt(dot(x, x)); }
 
@@ -28,4 +28,4 @@ void require_rank(std::optional<std::size_t> wanted, std::size_t rank);
 /// How many of the decreasing values exceed `ratio` times the first.
 [[nodiscard]] std::size_t count_above(std::span<const double> values, double ratio);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline covariance_detail

@@ -10,7 +10,7 @@
 #include "nonstat/numeric/random.hpp"
 #include "numeric/eigen.hpp"
 
-namespace nonstat {
+namespace nonstat::inline covariance_detail {
 namespace {
 
 constexpr double tolerance = 1e-10;
@@ -159,4 +159,4 @@ SymmetricEigen leading_eigen(const SymmetricProduct& multiply, std::size_t n, st
   throw InputError("the leading modes did not converge, since their variances are nearly equal; ask for fewer");
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline covariance_detail

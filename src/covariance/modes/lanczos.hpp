@@ -4,7 +4,7 @@
 
 #include "nonstat/numeric/dense.hpp"
 
-namespace nonstat {
+namespace nonstat::inline covariance_detail {
 
 /// Writes A X to `result`, for a positive semidefinite A. Both are stored by columns.
 using SymmetricProduct = std::function<void(MatrixView x, double* result)>;
@@ -14,4 +14,4 @@ using SymmetricProduct = std::function<void(MatrixView x, double* result)>;
 [[nodiscard]] SymmetricEigen leading_eigen(const SymmetricProduct& multiply, std::size_t n, std::size_t count,
                                            std::size_t block);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline covariance_detail

@@ -7,7 +7,7 @@
 #include "numeric/lane_kernel.hpp"
 
 /// Products of a long matrix with a few vectors, which OpenBLAS would spend more time copying than multiplying.
-namespace nonstat {
+namespace nonstat::inline covariance_detail {
 
 inline constexpr std::size_t tile_lines = 4;  ///< Lines of the matrix that are taken together.
 
@@ -61,4 +61,4 @@ inline Lines lines_from(MatrixView matrix, std::size_t first, std::size_t end) {
   return lines;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline covariance_detail

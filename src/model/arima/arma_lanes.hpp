@@ -7,7 +7,7 @@
 #include "nonstat/model/arma.hpp"
 #include "numeric/lane_kernel.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 /// Which lags of the multiplied-out polynomials can be non-zero.
 struct ArmaShape {
@@ -142,4 +142,4 @@ struct ArmaLanes {
   }
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

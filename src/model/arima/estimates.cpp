@@ -7,7 +7,7 @@
 
 #include "nonstat/numeric/error.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 namespace {
 
 /// The standard errors of the ARMA coefficients, from the covariance of the point's entries by the delta method.
@@ -102,4 +102,4 @@ std::shared_ptr<const ArimaModel> model_at(const Likelihood& likelihood, const O
   return std::make_shared<ArimaModel>(std::move(summary), order, std::move(arma), std::move(regression));
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

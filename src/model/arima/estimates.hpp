@@ -5,7 +5,7 @@
 #include "model/fitting/maximise.hpp"
 #include "nonstat/model/arima.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 /// Throws UsageError for orders that are negative, beyond the limits, or seasonal without a period.
 void check_order(const ArimaOrder& order);
@@ -19,4 +19,4 @@ enum class StandardErrors {
 [[nodiscard]] std::shared_ptr<const ArimaModel> model_at(const Likelihood& likelihood, const Optimum& optimum,
                                                          StandardErrors errors);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

@@ -9,7 +9,7 @@
 #include "nonstat/numeric/fft.hpp"
 #include "nonstat/numeric/polynomial.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 namespace {
 
 constexpr int block = 32;
@@ -97,4 +97,4 @@ Extrapolation extrapolate(const ArimaOrder& order, const Arma& arma, std::vector
   return without_gaps(order, lanes, values, horizon, wanted, arena);
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

@@ -2,7 +2,7 @@
 
 #include "nonstat/numeric/error.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 FamilyFit fit_arima_family(const History& history, const ModelOptions& options) {
   if (options.order) {
@@ -19,4 +19,4 @@ FamilyFit fit_arima_family(const History& history, const ModelOptions& options) 
   return {std::move(selection.model), std::move(selection.reasons), std::move(selection.candidates)};
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

@@ -5,7 +5,7 @@
 
 #include "model/arima/arma_lanes.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 /// The exact innovations of a gap-free ARMA series, by the Chandrasekhar recursions (Morf, Sidhu and Kailath 1974).
 ///
@@ -144,4 +144,4 @@ class FastFilter {
   bool steady_;
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

@@ -5,7 +5,7 @@
 #include "model/arima/arma_lanes.hpp"
 #include "model/fitting/gaps.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 /// The exact innovations of an ARIMA series with gaps, by the Kalman filter, in O(r²) a step.
 ///
@@ -186,4 +186,4 @@ class GapFilter {
   bool steady_ = false;
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

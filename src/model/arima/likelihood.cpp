@@ -8,7 +8,7 @@
 #include "model/arima/gap_filter.hpp"
 #include "model/fitting/lane_pass.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 std::pair<double, double> Likelihood::bounds(int parameter) const {
   const double limit = is_partial(order(), parameter) ? 1 - 1e-6 : std::numeric_limits<double>::infinity();
@@ -56,4 +56,4 @@ void Likelihood::score(const Point& point, Score& result) const {
   score_from(sums, nudges, size, observations(), result);
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

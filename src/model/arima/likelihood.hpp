@@ -4,7 +4,7 @@
 #include "model/fitting/surface.hpp"
 #include "nonstat/numeric/polynomial.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 /// Turns the AR entries of a point into coefficients, in place.
 template <class V>
@@ -47,4 +47,4 @@ class Likelihood final : public Surface {
   bool conditional_;
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

@@ -7,7 +7,7 @@
 #include "nonstat/numeric/error.hpp"
 #include "nonstat/series/deviations.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 void require_a_value(const History& history) {
   if (count_present(history.values) == 0) throw InputError("the series has no values");
@@ -60,4 +60,4 @@ double pilot_deviance(const History& history, const ArimaOrder& order, const Tra
   return -2 * (model->summary().log_likelihood + log_slopes);
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

@@ -6,7 +6,7 @@
 #include "nonstat/series/transform.hpp"
 
 /// Quick fits of one all-purpose model, for the choices that come before the search for orders.
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 /// Throws InputError if the history has no value.
 void require_a_value(const History& history);
@@ -26,4 +26,4 @@ void require_a_value(const History& history);
 /// -2 log-likelihood of the untransformed values, under the pilot model of the transformed ones.
 [[nodiscard]] double pilot_deviance(const History& history, const ArimaOrder& order, const Transform& transform);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 namespace {
 
 /// Changes in p, q, P and Q, the likeliest to help first.
@@ -177,4 +177,4 @@ std::shared_ptr<const ArimaModel> ArimaSearch::model(const Candidate& candidate,
   return model_at({sample(candidate.order), candidate.order}, candidate.optimum, errors);
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

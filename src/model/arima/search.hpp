@@ -6,7 +6,7 @@
 
 #include "model/arima/estimates.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 struct SearchRules {
   int most_plain = 5;     ///< The largest p and q.
@@ -62,4 +62,4 @@ class ArimaSearch {
   std::size_t best_ = 0;
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

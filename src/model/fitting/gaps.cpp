@@ -4,7 +4,7 @@
 
 #include "nonstat/numeric/matrix.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 Gaps::Gaps(const std::vector<bool>& absent, std::span<const double> difference)
     : start_up_(difference.size() - 1), place_(absent.size(), -1) {
@@ -68,4 +68,4 @@ void Gaps::resolve_start(int unknowns) {
   }
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

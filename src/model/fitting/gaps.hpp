@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 /// All that the Kalman filter needs to know of where the gaps lie. None of it depends on the coefficients.
 ///
@@ -65,4 +65,4 @@ void run_steps(Filter& filter, int count, V* values, V* variances) {
   }
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 void score_from(const Sums& sums, const Point& nudges, int size, double n, Score& result) {
   const auto k = static_cast<int>(nudges.size());
@@ -33,4 +33,4 @@ void score_from(const Sums& sums, const Point& nudges, int size, double n, Score
   if (!std::isfinite(result.deviance)) result.deviance = std::numeric_limits<double>::infinity();
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

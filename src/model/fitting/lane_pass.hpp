@@ -9,7 +9,7 @@
 #include "numeric/lane_kernel.hpp"
 #include "numeric/log_product.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 /// What a pass adds up. Lane 0 holds the innovations, the next ones what each nudge adds to them, and the last ones
 /// the filtered regression terms, all divided by the root of their variance.
@@ -194,4 +194,4 @@ class LanePass {
 /// Turns the sums of a pass over `n` observations into the deviance, its gradient and Gauss-Newton's curvature.
 void score_from(const Sums& sums, const Point& nudges, int size, double n, Score& result);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

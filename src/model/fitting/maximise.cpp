@@ -6,7 +6,7 @@
 
 #include "nonstat/series/series.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 namespace {
 
 /// Factors a small matrix as L D L' in place, with 1/D on the diagonal. False unless it is positive definite.
@@ -188,4 +188,4 @@ Matrix regression_covariance(const Score& score, int k, int m) {
   return m > 0 && std::isnan(covariance(0, 0)) ? Matrix(m, m) : covariance;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

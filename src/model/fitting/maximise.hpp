@@ -4,7 +4,7 @@
 #include "model/fitting/surface.hpp"
 #include "nonstat/numeric/matrix.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 struct Effort {
   double tolerance = 1e-10;  ///< Stop when the next step promises less than this in deviance.
@@ -38,4 +38,4 @@ struct Curvatures {
 /// The covariance of the last m entries, those of the regression, with the first k held fixed.
 [[nodiscard]] Matrix regression_covariance(const Score& score, int k, int m);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

@@ -6,7 +6,7 @@
 #include "nonstat/numeric/error.hpp"
 #include "nonstat/series/fill.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 namespace {
 
 Gaps gaps_of(const ArimaOrder& differences, std::vector<double>& values, int horizon) {
@@ -73,4 +73,4 @@ Prediction predict_regression(const Regression& regression, const History& histo
   return prediction;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

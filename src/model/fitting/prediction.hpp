@@ -9,7 +9,7 @@
 #include "nonstat/model/regression.hpp"
 
 /// What the model families share in applying a fitted model to a history.
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 enum class Wanted { residuals, means, variances };
 
@@ -64,4 +64,4 @@ class GappedSeries {
 /// Throws InputError if there are fewer values than the differences use up.
 void require_start_up(const ArimaOrder& differences, std::size_t values);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

@@ -10,7 +10,7 @@
 #include "nonstat/numeric/sums.hpp"
 #include "nonstat/series/fill.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 namespace {
 
 /// What is this much smaller than the values is their rounding.
@@ -204,4 +204,4 @@ FitSummary summary_of(std::string model, const RegressionSample& sample, const O
   return summary;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

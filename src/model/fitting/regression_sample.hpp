@@ -8,7 +8,7 @@
 #include "nonstat/model/arma.hpp"
 #include "nonstat/model/regression.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 /// Applies the order's differences, which shortens the values by its start-up.
 void apply_differences(std::vector<double>& values, const ArimaOrder& order);
@@ -61,4 +61,4 @@ class RegressionSample {
 [[nodiscard]] FitSummary summary_of(std::string model, const RegressionSample& sample, const Optimum& optimum,
                                     int own_parameters);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

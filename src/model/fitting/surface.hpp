@@ -2,7 +2,7 @@
 #include <boost/container/small_vector.hpp>
 #include <utility>
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 /// Where the optimiser moves: a model's own parameters, and then any regression coefficients.
 using Point = boost::container::small_vector<double, 12>;
@@ -32,4 +32,4 @@ class Surface {
   virtual bool tidy(Point& /*point*/, bool /*finished*/) const { return false; }
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

@@ -5,7 +5,7 @@
 #include "model/local/surfaces.hpp"
 #include "model/local/track.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 namespace {
 
 /// Sets the control points to the other curve's values where each has most weight.
@@ -80,4 +80,4 @@ bool CurveSurface::valid(const Point& point) const {
   return true;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

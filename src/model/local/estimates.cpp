@@ -10,7 +10,7 @@
 #include "nonstat/numeric/dense.hpp"
 #include "nonstat/numeric/error.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 namespace {
 
 std::size_t values_needed(const RegressionSample& sample, const LocalProcess& shape) {
@@ -185,4 +185,4 @@ std::shared_ptr<const LocalModel> local_model(const CurveSurface& surface, const
                                       LocalModel::Inference{covariance, constancy});
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

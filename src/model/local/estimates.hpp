@@ -6,7 +6,7 @@
 #include "model/local/surfaces.hpp"
 #include "nonstat/model/local.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 /// The differences and constant that the options ask for. Throws UsageError for an order that these models lack.
 [[nodiscard]] ArimaOrder frame_of(const std::optional<ArimaOrder>& order, std::optional<bool> constant,
@@ -34,4 +34,4 @@ struct CurveEstimate {
                                                             const History& history, bool extend = false,
                                                             std::optional<ConstancyTest> constancy = std::nullopt);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

@@ -1,7 +1,7 @@
 #pragma once
 #include "nonstat/model/family.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 inline FamilyFit fit_arfima_family(const History& history, const ModelOptions& options) {
   return {fit_arfima(history, {options.order, options.constant, options.whittle})};
@@ -11,4 +11,4 @@ inline FamilyFit fit_local_family(const History& history, const ModelOptions& op
   return {fit_local(history, {options.order, options.constant, options.vary, options.extend})};
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

@@ -1,6 +1,6 @@
 #include "model/local/filter.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 namespace {
 
 std::vector<double> all_controls(std::span<const Curve* const> curves) {
@@ -20,4 +20,4 @@ KnownFilter::KnownFilter(const LocalProcess& process, const Stretch& stretch, st
               stretch, arena},
              modes, gaps, process.differences, stationary_start, arena) {}
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

@@ -5,7 +5,7 @@
 #include "model/fitting/gaps.hpp"
 #include "model/local/track.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 /// The Kalman filter of a LocalProcess, in O(log² n) a step with long memory and O(r²) without.
 ///
@@ -251,4 +251,4 @@ struct KnownFilter {
   LocalFilter<double> filter;
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

@@ -4,7 +4,7 @@
 #include "model/local/filter.hpp"
 #include "model/local/surfaces.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 FilterSurface::FilterSurface(const RegressionSample& sample, LocalProcess shape, Resolution resolution)
     : CurveSurface(sample, std::move(shape)),
@@ -40,4 +40,4 @@ void FilterSurface::score(const Point& point, Score& result) const {
   }
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

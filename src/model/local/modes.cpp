@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 Modes::Modes(std::size_t length, Resolution resolution)
     : spacing_(resolution == Resolution::rough ? 1.2 : 0.65),
@@ -58,4 +58,4 @@ double Modes::slow_variance(double d) const {
   return variance;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

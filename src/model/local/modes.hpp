@@ -2,7 +2,7 @@
 #include <cstddef>
 #include <vector>
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 /// How closely the modes follow long memory: the spacing of their rates on a log scale.
 enum class Resolution {
@@ -37,4 +37,4 @@ class Modes {
   std::vector<double> crossings_;  ///< For each kept mode and each of the `slower_` ones that are not.
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

@@ -28,7 +28,7 @@ std::vector<Pointer> curves_of(Process& process) {
 
 }  // namespace
 
-std::size_t arma_memory(const Arma& arma) {
+std::size_t model_detail::arma_memory(const Arma& arma) {
   double radius = 0;
   for (const auto& root : polynomial_roots(arma.ar_polynomial())) radius = std::max(radius, 1 / std::abs(root));
   return arma.ar.size() + arma.ma.size() + static_cast<std::size_t>(std::min(-40 / std::log(radius), 1e6));

@@ -11,7 +11,7 @@
 #include "nonstat/numeric/error.hpp"
 #include "nonstat/numeric/sums.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 namespace {
 
 constexpr std::size_t most_searched_order = 3;
@@ -172,4 +172,4 @@ int choose_whole_differences(const History& history) {
   return best.d > largest_memory - 0.01 || persistence > 1 - std::min(0.05, 10.0 / sample.observations()) ? 1 : 0;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

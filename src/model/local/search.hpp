@@ -7,7 +7,7 @@
 #include "model/local/surfaces.hpp"
 #include "nonstat/model/local.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 /// What a search may change.
 struct Freedom {
@@ -64,4 +64,4 @@ class ShapeSearch {
 /// One whole difference if the best stationary ARFIMA model is at the edge of its region, else none.
 [[nodiscard]] int choose_whole_differences(const History& history);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

@@ -10,7 +10,7 @@
 #include "nonstat/model/local_process.hpp"
 #include "numeric/lane_kernel.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 /// A likelihood over the curves of one shape. Its own parameters are the control points in the order of
 /// LocalProcess::curves(). Those of sigma are logarithms of their ratio to the first, which is concentrated out.
@@ -88,4 +88,4 @@ class WhittleSurface final : public CurveSurface {
   const Periodograms& periodograms_;
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

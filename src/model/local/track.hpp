@@ -9,7 +9,7 @@
 #include "nonstat/model/local_process.hpp"
 #include "numeric/lane_kernel.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 /// The curves are evaluated this many times in each unit of u, and followed along straight lines in between.
 inline constexpr int track_intervals = 64;
@@ -111,4 +111,4 @@ class Track {
   double right_knot_ = 0;
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

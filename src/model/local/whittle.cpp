@@ -10,7 +10,7 @@
 #include "nonstat/numeric/sums.hpp"
 #include "numeric/log_product.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 namespace {
 
 /// Multiplies `density` by |1 + sign Σ c[j] z^(j+1)|^(2 sign), and writes the slope of its logarithm in each c[j] to a
@@ -174,4 +174,4 @@ void WhittleSurface::score(const Point& point, Score& result) const {
   }
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

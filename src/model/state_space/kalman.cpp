@@ -10,7 +10,7 @@
 #include "nonstat/numeric/error.hpp"
 #include "numeric/log_product.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
@@ -166,7 +166,7 @@ class Kalman {
     double& log_likelihood = result_.states.log_likelihood;
     log_likelihood -= (std::log(2 * std::numbers::pi) + (flat > 0 ? 0 : error * error * inverse)) / 2;
     determinant_.multiply(flat > 0 ? flat : variance);
-log_likelihood -= determinant_.take_sum() / 2;
+    log_likelihood -= determinant_.take_sum() / 2;
   }
 
   void advance(std::size_t t) {
@@ -295,4 +295,4 @@ Filtered run_kalman(System& system, const Matrix& data, Pass pass) {
   return result;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

@@ -5,7 +5,7 @@
 
 #include "nonstat/numeric/error.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 Observations::Observations(const System& system)
     : system_(system),
@@ -39,4 +39,4 @@ void Observations::set_all(const Affine& map, const Matrix& data, std::size_t st
   }
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

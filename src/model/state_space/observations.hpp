@@ -5,7 +5,7 @@
 
 #include "model/state_space/system.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 /// The values present in one step, as scalar observations with independent noises (Koopman and Durbin 2000).
 /// Taking them one at a time needs no matrix inverse, and makes gaps and the diffuse start simple.
@@ -40,4 +40,4 @@ class Observations {
   Matrix lower_;
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

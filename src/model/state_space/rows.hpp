@@ -6,7 +6,7 @@
 
 #include "numeric/lane_kernel.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 /// One non-zero entry of a transition matrix.
 struct Entry {
@@ -165,4 +165,4 @@ class Rows {
   std::vector<Entry> entries_;  ///< Of T, in the order of their rows.
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail

@@ -5,7 +5,7 @@
 
 #include "nonstat/model/state_space.hpp"
 
-namespace nonstat {
+namespace nonstat::inline model_detail {
 
 /// x -> matrix x + offset, with the matrix by columns. The offset may be empty.
 struct Affine {
@@ -54,4 +54,4 @@ enum class Pass { likelihood, filter, smoother };
 /// The Kalman filter and smoother. Of the result, only what the pass gives is filled.
 [[nodiscard]] Filtered run_kalman(System& system, const Matrix& data, Pass pass);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline model_detail
