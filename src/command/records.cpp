@@ -27,7 +27,10 @@ std::vector<double> seasons_of(const Arguments& arguments, const Series& series,
     periods = find_periods(series);
   }
   std::erase_if(periods, [](double period) { return period <= 1; });
-  for (double& period : periods) period *= (times.back() - times.front()) / (times.size() - 1);
+  for (double& period : periods) {
+    period = series.calendar.even() ? series.calendar.duration(period)
+                                    : period * (times.back() - times.front()) / (times.size() - 1);
+  }
   return periods;
 }
 

@@ -7,6 +7,7 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <map>
 
 #include "nonstat/numeric/error.hpp"
 #include "series/civil.hpp"
@@ -55,10 +56,25 @@ std::optional<std::int64_t> position_in(const std::vector<T>& sorted, T value, s
   return found - sorted.begin() - shift;
 }
 
+/// The open times of each open day, or 0 if the days differ.
+double open_times_per_day(const DateGrid& grid) {
+  std::array<int, 7> counts{};
+  for (const std::int64_t time : *grid.open) ++counts[time / micros_per_day];
+  const int most = std::ranges::max(counts);
+  if (std::ranges::all_of(counts, [&](int count) { return count == 0 || count == most; })) return most;
+  // Sessions that run past midnight: the pattern of the day repeats if all the days' times of day are the same.
+  std::map<std::int64_t, int> days;
+  for (const std::int64_t time : *grid.open) ++days[clock_of(time)];
+  const int usual = days.begin()->second;
+  const bool alike = usual > 1 && std::ranges::all_of(days, [&](const auto& entry) { return entry.second == usual; });
+  return alike ? static_cast<double>(days.size()) : 0;
+}
+
 }  // namespace
 
 std::int64_t DateGrid::wall(std::int64_t slot) const {
-  const double reach = unit == Unit::microsecond ? 9e17 : unit == Unit::month ? 3.6e5 : 1.4e6;
+  double reach = unit == Unit::microsecond ? 9e17 : unit == Unit::month ? 3.6e5 : 1.4e6;
+  if (unit == Unit::open_time) reach *= static_cast<double>(open->size());
   if (std::abs(static_cast<double>(first) + static_cast<double>(slot) * static_cast<double>(step)) > reach) {
     throw InputError(fmt::format("{} steps lead beyond the calendar; ask for fewer", slot));
   }
@@ -68,6 +84,10 @@ std::int64_t DateGrid::wall(std::int64_t slot) const {
     const int year = static_cast<int>(1970 + floor_divide(count, 12));
     const int month = static_cast<int>(floor_modulo(count, 12)) + 1;
     return midnight(year, month, std::min(day, days_in_month(year, month))) + clock;
+  }
+  if (unit == Unit::open_time) {
+    const auto times = std::ssize(*open);
+    return floor_divide(count, times) * micros_per_week + (*open)[floor_modulo(count, times)] - 3 * micros_per_day;
   }
   auto days = static_cast<unsigned>(day);
   const int per_week = std::popcount(days);
@@ -81,8 +101,12 @@ std::int64_t DateGrid::units(std::int64_t wall) const {
     const Civil date = civil_of(wall);
     return (date.year - 1970) * 12 + date.month - 1;
   }
+  const std::int64_t weeks = floor_divide(day_of(wall) + 3, 7);
+  if (unit == Unit::open_time) {
+    return weeks * std::ssize(*open) + (std::ranges::upper_bound(*open, time_of_week(wall)) - open->begin()) - 1;
+  }
   const auto days = static_cast<unsigned>(day);
-  return floor_divide(day_of(wall) + 3, 7) * std::popcount(days) + std::popcount(days & ((1U << weekday_of(wall)) - 1));
+  return weeks * std::popcount(days) + std::popcount(days & ((1U << weekday_of(wall)) - 1));
 }
 
 Calendar Calendar::steps(double first, double step, bool years) {
@@ -97,7 +121,8 @@ Calendar Calendar::dates(const DateGrid& grid, std::vector<OffsetChange> offsets
   Calendar calendar;
   calendar.dated_ = true;
   calendar.grid_ = grid;
-  calendar.shows_clock_ = !offsets.empty() || clock_of(grid.wall(0)) != 0 ||
+  calendar.grid_.utc &= !offsets.empty();
+  calendar.shows_clock_ = !offsets.empty() || clock_of(grid.wall(0)) != 0 || grid.unit == Unit::open_time ||
                           (grid.unit == Unit::microsecond && grid.step % micros_per_day != 0);
   if (!offsets.empty()) calendar.lists_ = std::make_shared<Lists>(Lists{.offsets = std::move(offsets)});
   return calendar;
@@ -139,9 +164,11 @@ std::string Calendar::frequency() const {
                                                {Unit::microsecond, micros_per_second, "1 second", "seconds"},
                                                {Unit::microsecond, 1000, "1 millisecond", "milliseconds"},
                                                {Unit::microsecond, 1, "1 microsecond", "microseconds"}}};
+  const Unit unit = grid_.unit == Unit::open_time ? Unit::microsecond : grid_.unit;
+  const std::int64_t step = grid_.unit == Unit::open_time ? grid_.clock : grid_.step;
   const Name& name =
-      *std::ranges::find_if(names, [&](const Name& n) { return n.unit == grid_.unit && grid_.step % n.length == 0; });
-  return grid_.step == name.length ? name.one : fmt::format("{} {}", grid_.step / name.length, name.several);
+      *std::ranges::find_if(names, [&](const Name& n) { return n.unit == unit && step % n.length == 0; });
+  return step == name.length ? name.one : fmt::format("{} {}", step / name.length, name.several);
 }
 
 std::vector<double> Calendar::natural_periods() const {
@@ -156,6 +183,11 @@ std::vector<double> Calendar::natural_periods() const {
   } else if (grid_.unit == Unit::working_day) {
     const double per_week = std::popcount(static_cast<unsigned>(grid_.day));
     periods = {per_week, per_week * 365.25 / 7};
+  } else if (grid_.unit == Unit::open_time) {
+    const auto week = static_cast<double>(grid_.open->size());
+    periods = {open_times_per_day(grid_), week};
+    if (periods[0] == week) periods.pop_back();
+    if (grid_.clock >= 15 * 60 * micros_per_second) periods.push_back(week * 365.25 / 7);
   } else if (grid_.step < 60 * micros_per_second) {
     periods = {day / 1440 / step, day / 24 / step, day / step};
   } else if (grid_.step < 15 * 60 * micros_per_second) {
@@ -167,16 +199,35 @@ std::vector<double> Calendar::natural_periods() const {
   return periods;
 }
 
+double Calendar::duration(double period) const {
+  if (!dated_) return period * step_;
+  const double units = period * static_cast<double>(grid_.step);
+  if (grid_.unit == Unit::month) return units / 12;
+  if (grid_.unit == Unit::microsecond) return units / (days_per_year * micros_per_day);
+  if (grid_.unit == Unit::working_day)
+    return 7 * units / std::popcount(static_cast<unsigned>(grid_.day)) / days_per_year;
+  const double day = open_times_per_day(grid_);
+  if (units < day) return units * static_cast<double>(grid_.clock) / (days_per_year * micros_per_day);
+  return (units == day ? 1 : 7 * units / static_cast<double>(grid_.open->size())) / days_per_year;
+}
+
 std::size_t Calendar::listed(std::int64_t slot) const {
   const auto index = static_cast<std::size_t>(shift_ + slot);
   if (index >= std::max(lists_->walls.size(), lists_->numbers.size())) {
-    throw InputError("the times are uneven, so they do not continue; put them on a grid with --resample");
+    throw InputError("the times are uneven, so they do not continue; put them on a grid with `--resample`");
   }
   return index;
 }
 
 std::int64_t Calendar::wall(std::int64_t slot) const {
-  return even_ ? grid_.wall(shift_ + slot) : lists_->walls[listed(slot)];
+  if (!even_) return lists_->walls[listed(slot)];
+  if (!grid_.utc) return grid_.wall(shift_ + slot);
+  const Instant now = instant(slot);
+  return now.micros + *now.offset * micros_per_second;
+}
+
+std::int64_t Calendar::on_grid_clock(std::int64_t wall) const {
+  return grid_.utc ? wall - *offset_at(wall) * micros_per_second : wall;
 }
 
 std::optional<int> Calendar::offset_at(std::int64_t wall) const {
@@ -186,6 +237,14 @@ std::optional<int> Calendar::offset_at(std::int64_t wall) const {
 }
 
 Instant Calendar::instant(std::int64_t slot) const {
+  if (grid_.utc) {
+    const std::int64_t micros = grid_.wall(shift_ + slot);
+    const auto& changes = lists_->offsets;
+    const auto later = std::ranges::upper_bound(changes, micros, {}, [](const OffsetChange& change) {
+      return change.wall - change.offset * micros_per_second;
+    });
+    return {micros, (later == changes.begin() ? later : later - 1)->offset};
+  }
   const std::int64_t local = wall(slot);
   const auto offset = offset_at(local);
   return {local - offset.value_or(0) * micros_per_second, offset};
@@ -199,7 +258,7 @@ void Calendar::append_label(std::string& text, std::int64_t slot) const {
   append_two_digits(text, '-', date.month);
   append_two_digits(text, '-', date.day);
   if (shows_clock_) append_clock(text, clock_of(local));
-  if (const auto offset = offset_at(local)) {
+  if (const auto offset = grid_.utc ? instant(slot).offset : offset_at(local)) {
     append_two_digits(text, *offset < 0 ? '-' : '+', std::abs(*offset) / 3600);
     append_two_digits(text, ':', std::abs(*offset) / 60 % 60);
   }
@@ -224,7 +283,7 @@ double Calendar::decimal_year(std::int64_t wall) const {
 }
 
 double Calendar::time(std::int64_t slot) const {
-  if (dated_) return decimal_year(wall(slot));
+  if (dated_) return decimal_year(grid_.utc ? instant(slot).micros : wall(slot));
   if (!even_) return lists_->numbers[listed(slot)];
   const double time = first_ + static_cast<double>(shift_ + slot) * step_;
   return std::abs(time) < 1e-9 * step_ ? 0 : time;
@@ -238,7 +297,7 @@ std::int64_t Calendar::wall_of(std::string_view text) const {
     // The slot that lies within the year, quarter or month that was named.
     const std::int64_t start = grid_.units(*local);
     const std::int64_t slot = -floor_divide(grid_.first - start, grid_.step);
-    if (grid_.first + slot * grid_.step < start + months_in(scanned->precision)) return grid_.wall(slot);
+    if (grid_.first + slot * grid_.step < start + months_in(scanned->precision)) return wall(slot - shift_);
   }
   const auto offset = offset_at(*local);
   const bool in_utc = offset && scanned->offset == 0;
@@ -247,7 +306,7 @@ std::int64_t Calendar::wall_of(std::string_view text) const {
 
 double Calendar::time_of(std::string_view text) const {
   const auto number = to_number(text);
-  if (dated_ && (!number || scan_time(text))) return decimal_year(wall_of(text));
+  if (dated_ && (!number || scan_time(text))) return decimal_year(on_grid_clock(wall_of(text)));
   if (!number) throw InputError(fmt::format("\"{}\" is not a number, as the times are", text));
   return *number;
 }
@@ -256,8 +315,8 @@ std::optional<std::int64_t> Calendar::slot_of(std::string_view text) const {
   if (dated_) {
     const std::int64_t local = wall_of(text);
     if (!even_) return position_in(lists_->walls, local, shift_);
-    const std::int64_t slot = floor_divide(grid_.units(local) - grid_.first, grid_.step);
-    return grid_.wall(slot) == local ? std::optional(slot - shift_) : std::nullopt;
+    const std::int64_t slot = floor_divide(grid_.units(on_grid_clock(local)) - grid_.first, grid_.step) - shift_;
+    return wall(slot) == local ? std::optional(slot) : std::nullopt;
   }
   if (!even_) return position_in(lists_->numbers, time_of(text), shift_);
   const double slot = (time_of(text) - first_) / step_;

@@ -1,4 +1,5 @@
 // A calendar as words: its kind, the shift, the numbers of that kind, then for dates pairs of wall time and offset.
+// Open times are written as the number of their runs, and the start and the count of each.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -58,13 +59,37 @@ class WordReader {
   std::string_view rest_;
 };
 
+std::string runs_of(const DateGrid& grid) {
+  const auto& open = *grid.open;
+  std::string text;
+  std::size_t runs = 0;
+  for (std::size_t start = 0, end = 1; start < open.size(); start = end++, ++runs) {
+    while (end < open.size() && open[end] - open[end - 1] == grid.clock) ++end;
+    text += fmt::format(" {} {}", open[start], end - start);
+  }
+  return fmt::format(" {}{}", runs, text);
+}
+
+std::vector<std::int64_t> read_runs(WordReader& words, std::int64_t spacing) {
+  words.require(spacing >= micros_per_second);
+  std::vector<std::int64_t> open;
+  for (auto runs = words.number<std::int64_t>(1, most_slots); runs > 0; --runs) {
+    const auto start = words.number<std::int64_t>(open.empty() ? 0 : open.back() + spacing, micros_per_week - 1);
+    const auto count = words.number<std::int64_t>(1, (micros_per_week - 1 - start) / spacing + 1);
+    for (std::int64_t k = 0; k < count; ++k) open.push_back(start + k * spacing);
+  }
+  return open;
+}
+
 DateGrid read_grid(WordReader& words) {
   DateGrid grid;
-  grid.unit = static_cast<DateGrid::Unit>(words.number(0, 2));
+  grid.unit = static_cast<DateGrid::Unit>(words.number(0, 3));
   grid.first = words.number(earliest_wall, latest_wall);
   grid.step = words.number<std::int64_t>(1, latest_wall);
   grid.day = words.number(1, grid.unit == DateGrid::Unit::month ? 31 : 127);
   grid.clock = words.number<std::int64_t>(0, micros_per_day - 1);
+  if (grid.unit == DateGrid::Unit::open_time)
+    grid.open = std::make_shared<std::vector<std::int64_t>>(read_runs(words, grid.clock));
   return grid;
 }
 
@@ -74,8 +99,9 @@ std::string Calendar::encode() const {
   if (even_ && !dated_) return fmt::format("steps {} {} {} {:d}", shift_, first_, step_, years_);
   std::string text;
   if (even_) {
-    text = fmt::format("grid {} {} {} {} {} {}", shift_, static_cast<int>(grid_.unit), grid_.first, grid_.step,
-                       grid_.day, grid_.clock);
+    text = fmt::format("{} {} {} {} {} {} {}", grid_.utc ? "utc-grid" : "grid", shift_, static_cast<int>(grid_.unit),
+                       grid_.first, grid_.step, grid_.day, grid_.clock);
+    if (grid_.unit == DateGrid::Unit::open_time) text += runs_of(grid_);
   } else {
     text = fmt::format("{} {} {}", dated_ ? "dates" : "numbers", shift_, lists_->walls.size() + lists_->numbers.size());
   }
@@ -101,8 +127,9 @@ Calendar Calendar::decode(std::string_view text) {
     auto walls = words.increasing(earliest_wall, latest_wall);
     calendar = uneven_dates(std::move(walls), words.offsets());
   } else {
-    words.require(kind == "grid");
-    const DateGrid grid = read_grid(words);
+    words.require(kind == "grid" || kind == "utc-grid");
+    DateGrid grid = read_grid(words);
+    grid.utc = kind == "utc-grid";
     calendar = dates(grid, words.offsets());
   }
   words.require(words.done());

@@ -11,9 +11,9 @@ bool skipped_by_the_clock(const Calendar& calendar, std::int64_t slot) {
   };
   const Instant next = calendar.instant(slot + 1);
   const std::int64_t step = next.micros - now.micros + jump_to(next);
-  if (step > micros_per_hour) return false;
+  if (step <= 0 || step > micros_per_hour) return false;
   const std::int64_t jump = jump_to(calendar.instant(slot + micros_per_hour / step));
-  return jump >= step && jump_to(calendar.instant(slot + jump / step)) == jump;
+  return jump >= step && calendar.instant(slot + jump / step).micros <= now.micros;
 }
 
 std::vector<std::int64_t> real_slots(const Calendar& calendar, std::int64_t first, std::size_t count) {

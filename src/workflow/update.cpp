@@ -25,7 +25,9 @@ std::vector<std::size_t> places_of(const Forecaster& forecaster, const Series& r
   for (std::size_t i = 0; i < count; ++i) {
     const auto row = static_cast<std::int64_t>(i);
     const auto slot = rows.timed ? forecaster.calendar.slot_of(rows.calendar.label(row)) : real[i];
-    if (slot && *slot < next && skip_old_rows) {
+    // A few rows do not show their opening hours, so their own calendar may have gaps where the model's has no slot.
+    const bool closed = !slot && i > 0 && (i >= rows.values.size() || std::isnan(rows.values[i]));
+    if (closed || (slot && *slot < next && skip_old_rows)) {
       places.push_back(nowhere);
       continue;
     }
@@ -125,7 +127,7 @@ Forecaster update(Forecaster forecaster, const Series& rows, const UpdateOptions
   const auto places = places_of(forecaster, rows, options.skip_old_rows);
   const auto seen = std::ssize(forecaster.values);
   forecaster.notices.clear();
-  if (const auto old = std::ranges::count(places, nowhere); old > 0) {
+  if (const auto old = std::ranges::find_if(places, [](auto p) { return p != nowhere; }) - places.begin(); old > 0) {
     forecaster.notices.push_back(
         {"old_rows_skipped",
          fmt::format("{} rows are from before the end of the saved model, and were not used.", old),

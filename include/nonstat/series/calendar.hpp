@@ -26,7 +26,7 @@ struct OffsetChange {
 
 /// Evenly spaced dates on the wall clock: slot i is `first + i step` units after the start of 1970.
 struct DateGrid {
-  enum class Unit { microsecond, working_day, month };
+  enum class Unit { microsecond, working_day, month, open_time };
   static constexpr int month_end = 31;
   static constexpr int monday_to_friday = 0b0011111;
 
@@ -35,7 +35,12 @@ struct DateGrid {
   std::int64_t step = micros_per_day;
   /// Months: the day, or the last day of a shorter month. Working days: a bit for each, Monday lowest.
   int day = 1;
-  std::int64_t clock = 0;  ///< The time of day, for months and working days.
+  /// Months and working days: the time of day. Open times: their spacing while open.
+  std::int64_t clock = 0;
+  /// Open times: the times of the week that count, in microseconds from the start of Monday, ascending.
+  std::shared_ptr<const std::vector<std::int64_t>> open;
+  /// The dates are even in UTC instead, so their time of day moves with daylight saving.
+  bool utc = false;
 
   [[nodiscard]] std::int64_t wall(std::int64_t slot) const;
   /// The whole units from the start of 1970 to `wall`.
@@ -61,7 +66,10 @@ class Calendar {
   /// "monthly", "hourly", "business-daily", "15 minutes", "steps", "uneven", ...
   [[nodiscard]] std::string frequency() const;
   /// The seasonal periods that this frequency makes plausible, in slots, shortest first.
+  /// With opening hours they count the open slots, and the day is a period only if all open days have as many.
   [[nodiscard]] std::vector<double> natural_periods() const;
+  /// The length of a seasonal period of so many slots, on the scale of time(). The calendar must be even.
+  [[nodiscard]] double duration(double period) const;
 
   /// The slot's time as users read it: an ISO date or a number.
   [[nodiscard]] std::string label(std::int64_t slot) const;
@@ -98,6 +106,7 @@ class Calendar {
 
   [[nodiscard]] std::int64_t wall(std::int64_t slot) const;
   [[nodiscard]] std::optional<int> offset_at(std::int64_t wall) const;
+  [[nodiscard]] std::int64_t on_grid_clock(std::int64_t wall) const;
   [[nodiscard]] double decimal_year(std::int64_t wall) const;
   [[nodiscard]] std::size_t listed(std::int64_t slot) const;
   [[nodiscard]] std::int64_t wall_of(std::string_view text) const;
