@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
@@ -8,6 +10,7 @@
 #include "command_line.hpp"
 #include "console.hpp"
 #include "nonstat/command/file_inputs.hpp"
+#include "nonstat/command/outputs.hpp"
 #include "nonstat/io/output_file.hpp"
 #include "nonstat/io/writer.hpp"
 #include "nonstat/numeric/error.hpp"
@@ -39,11 +42,18 @@ Format choose_format(const Request& request, bool terminal) {
           request.arguments.choice<Format>("format", {{"table", table}, {"csv", csv}, {"json", json}})) {
     return *format;
   }
-  const auto extension = std::filesystem::path(request.arguments.text("output").value_or("")).extension();
-  if (extension == ".json" || extension == ".JSON") return json;
-  if (extension == ".csv" || extension == ".CSV") return csv;
-  if (extension == ".xlsx")
-    throw UsageError("workbooks are not written; give --output a .csv path, which spreadsheets open");
+  const std::string path = request.arguments.text("output").value_or("");
+  std::string extension = std::filesystem::path(path).extension();
+  std::ranges::transform(extension, extension.begin(),
+                         [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  if (extension == ".json") return json;
+  if (extension == ".csv") return csv;
+  if (names_foreign_format(path) || extension == ".html" || extension == ".htm" || extension == ".svg") {
+    throw UsageError(
+        fmt::format("`--output` has \"{}\", but results are not written as {}; end the name in .csv, which "
+                    "spreadsheets and data frames open, or in .json or .txt",
+                    path, extension));
+  }
   return terminal || request.command->prose || extension == ".txt" ? table : csv;
 }
 
@@ -92,7 +102,12 @@ std::vector<std::string> input_paths(const Request& request) {
 Status execute(const Request& request, Console& console) {
   const auto notify = [&](const Notice& notice) { console.say("note", notice.sentence); };
   FileInputs inputs(request.file, notify);
-  OutputFile output(request.arguments.text("output").value_or("-"), input_paths(request));
+  auto outputs = side_outputs(*request.command, request.arguments);
+  // A reader that leaves early, as head does, ends the run only if there is no file to finish.
+  if (!outputs.empty()) std::signal(SIGPIPE, SIG_IGN);
+  outputs.push_back({request.arguments.has("output") ? "output" : "", request.arguments.text("output").value_or("-")});
+  refuse_shared_outputs(outputs);
+  OutputFile output(outputs.back().path, input_paths(request));
   const Format format = choose_format(request, output.is_terminal());
   const auto writer = make_writer(request, format, output, console);
 

@@ -26,8 +26,6 @@ class ModelSaver {
   ModelSaver(const Run& run, std::size_t count) : keep_models_(run.keep_models), threads_(run.execution.threads) {
     if (keep_models_ || run.arguments.has("save")) entries_->resize(count);
     if (!run.arguments.has("save")) return;
-    if (run.arguments.text("save") == run.arguments.text("output"))
-      throw UsageError("`--save` and `--output` name one file");
     file_.emplace(*run.arguments.text("save"), run.inputs.paths());
   }
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "nonstat/command/command.hpp"
+#include "nonstat/command/outputs.hpp"
 #include "nonstat/io/output_file.hpp"
 #include "nonstat/numeric/error.hpp"
 #include "nonstat/report/plot.hpp"
@@ -41,6 +42,13 @@ void spell_options(Document& document, Spelling spell) {
 void run_command(const Command& command, Run& run) {
   Run checked = run;
   check_arguments(command, checked.arguments);
+  const auto outputs = side_outputs(command, checked.arguments);
+  refuse_shared_outputs(outputs);
+  for (const auto& [option, path] : outputs) {
+    if (option != "plot" && names_foreign_format(path))
+      throw UsageError(fmt::format("`--{}` has \"{}\", a format that is not written; end the name in .{}", option, path,
+                                   option == "report" ? "html" : "json"));
+  }
   checked.emit = [&](Document&& document) {
     spell_options(document, run.spell);
     run.emit(std::move(document));

@@ -26,7 +26,7 @@ class Json {
 
   void put(double number) {
     if (std::isfinite(number)) return append_number(out_, number);
-    out_ += std::isnan(number) ? "null" : number > 0 ? "1e999" : "-1e999";
+    out_ += "null";
   }
 
   void put(const std::string& whole) {

@@ -9,6 +9,7 @@
 #include <atomic>
 #include <cerrno>
 #include <filesystem>
+#include <optional>
 #include <utility>
 
 #include "nonstat/numeric/error.hpp"
@@ -28,13 +29,40 @@ void replace_entry(const char* from, const char* to) {
   }
 }
 
+bool is_standard_output(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
+
+/// The file that writing to a path would make or replace, also through a link to one that does not exist yet.
+std::filesystem::path target_of(std::filesystem::path path) {
+  constexpr int most_links = 40;
+  std::error_code failed;
+  for (int link = 0; link < most_links && std::filesystem::is_symlink(path, failed); ++link)
+    path = path.parent_path() / std::filesystem::read_symlink(path, failed);
+  const auto whole = std::filesystem::weakly_canonical(std::filesystem::absolute(path, failed), failed);
+  return failed ? path : whole;
+}
+
 }  // namespace
+
+bool are_one_output(const std::string& first, const std::string& second) {
+  const auto status_of = [](const std::string& path) {
+    struct stat status{};
+    const int failed = is_standard_output(path) ? fstat(STDOUT_FILENO, &status) : stat(path.c_str(), &status);
+    return failed == 0 ? std::optional(status) : std::nullopt;
+  };
+  const auto a = status_of(first);
+  const auto b = status_of(second);
+  if (!a || !b) return !a && !b && target_of(first) == target_of(second);
+  const auto null = status_of("/dev/null");
+  const auto same = [&](const struct stat& other) { return a->st_dev == other.st_dev && a->st_ino == other.st_ino; };
+  return same(*b) && !(null && same(*null));
+}
 
 OutputFile::OutputFile(std::string path, const std::vector<std::string>& inputs) : path_(std::move(path)) {
   struct stat old{};
   const bool exists = stat(path_.c_str(), &old) == 0;
   std::error_code ignored;
-  if (path_ == "-" || path_ == "/dev/stdout") {
+  standard_ = is_standard_output(path_);
+  if (standard_) {
     path_ = "standard output";
     descriptor_ = dup(STDOUT_FILENO);
   } else if (exists && !S_ISREG(old.st_mode)) {
@@ -46,7 +74,7 @@ OutputFile::OutputFile(std::string path, const std::vector<std::string>& inputs)
       }
     }
     if (exists && access(path_.c_str(), W_OK) != 0) fail();
-    const auto target = exists ? std::filesystem::canonical(path_) : std::filesystem::path(path_);
+    const auto target = target_of(path_);
     target_ = target;
     temporary_ = target.parent_path() / fmt::format(".nonstat-{}-{}.tmp", getpid(), files_opened++);
     descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : 0666);
@@ -73,6 +101,7 @@ void OutputFile::fail() const {
 void OutputFile::send(std::string_view text) const {
   while (!text.empty()) {
     const ssize_t count = ::write(descriptor_, text.data(), text.size());
+    if (count < 0 && errno == EPIPE && standard_) return;
     if (count < 0 && errno != EINTR) fail();
     if (count > 0) text.remove_prefix(count);
   }

@@ -35,7 +35,7 @@ TEST(CsvWriter, PutsPlainFieldsUnderAllTheirNames) {
 }
 
 TEST(JsonWriter, WritesValidJsonForAnyTextAndNumber) {
-  EXPECT_EQ(to_json(std::vector{missing, 1e-300, -std::numeric_limits<double>::infinity()}), "[null,1e-300,-1e999]");
+  EXPECT_EQ(to_json(std::vector{missing, 1e-300, -std::numeric_limits<double>::infinity()}), "[null,1e-300,null]");
   EXPECT_EQ(to_json("a\"\\\x1b\xff"), "\"a\\\"\\\\\\u001b\ufffd\"");
   const auto make = [](TextSink sink) { return json_writer(std::move(sink)); };
   EXPECT_THAT(written(make, {{.id = "007", .failure = "no"}}),

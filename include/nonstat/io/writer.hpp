@@ -41,7 +41,7 @@ struct TextStyle {
 /// text; tables and matrices are left out.
 [[nodiscard]] Record plain_fields(const Record& fields);
 
-/// Compact JSON at full precision. NaN is null, and infinity is 1e999, which parsers read as infinity.
+/// Compact JSON at full precision. JSON has neither NaN nor infinity, so both are null.
 [[nodiscard]] std::string to_json(const Value& value);
 
 /// The text with control characters and stray bytes replaced, so that a terminal only shows it.
