@@ -9,7 +9,7 @@ function(add_fuzz_library name)
   target_link_libraries(${name} PUBLIC ${NONSTAT_DEPENDENCIES})
 endfunction()
 
-add_fuzz_library(fuzzed_reader io/*.cpp series/calendar*.cpp series/time_text.cpp)
+add_fuzz_library(fuzzed_reader io/*.cpp series/calendar*.cpp series/daylight_saving.cpp series/notice.cpp series/time_text.cpp)
 add_fuzz_library(fuzzed_models
   describe/autocorrelation.cpp describe/seasonal*.cpp
   model/arima/estimates.cpp model/arima/extrapolate.cpp model/arima/model.cpp model/arma.cpp model/curve.cpp

@@ -19,6 +19,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   PanelOptions options{.time = {"1"}, .uneven_times = size % 2 == 0};
   constexpr std::array steps{"daily", "b", "15min", "weekly", "quarterly", "2"};
   if (size % 5 == 0) options.resample = steps[size / 5 % steps.size()];
+  if (size % 10 == 0) options.aggregate = Aggregate::sum;
+  if (size % 11 == 0) options.absent = Absent::zero;
+  if (size % 13 == 0) options.date_order = static_cast<DateOrder>(size / 13 % 3);
   if (size % 7 == 0) options.time_zone = "Europe/Berlin";
   fuzz::attempt([&] { fuzz::exercise(frame, options); });
   return 0;

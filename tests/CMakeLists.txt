@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(pugixml REQUIRED)
 
 # The time is spent in the library, so the tests themselves are compiled for a quick build.
 add_compile_options(-O0)
@@ -21,5 +22,6 @@ foreach(source IN LISTS test_sources)
   endif()
   target_sources(${folder}_test PRIVATE ${source})
 endforeach()
+target_link_libraries(report_test PRIVATE pugixml::pugixml)
 add_dependencies(command_test nonstat_cli)
 add_dependencies(report_test nonstat_cli)

@@ -22,6 +22,7 @@ class Options(TypedDict, total=False):
         progress: True or False, or a function of (done, total). Default: shown in a terminal or a notebook.
         resample: Put the rows on a grid: hourly, daily, weekly, monthly, 15min, ..., or a number.
         aggregate (mean|sum|last): How `resample` combines the rows of one step. Default: mean.
+        absent (missing|zero): What a time without a row means. Default: zero for small counts never 0.
         dates (day-first|month-first|year-first): The order in dates such as 01/02/03.
         time_zone: The local clock of the series, such as Europe/Berlin.
         block (yearly|quarterly|monthly): Which rows to read, where one column mixes frequencies.
@@ -39,6 +40,7 @@ class Options(TypedDict, total=False):
     progress: Progress
     resample: str | float
     aggregate: Literal["mean", "sum", "last"]
+    absent: Literal["missing", "zero"]
     dates: Literal["day-first", "month-first", "year-first"]
     time_zone: str
     block: Literal["yearly", "quarterly", "monthly"]

@@ -11,6 +11,7 @@ const Choices<char> decimal_marks{{"point", '.'}, {"comma", ','}, {".", '.'}, {"
 const Choices<DateOrder> date_orders{{"day-first", DateOrder::day_first},
                                      {"month-first", DateOrder::month_first},
                                      {"year-first", DateOrder::year_first}};
+const Choices<Absent> absences{{"missing", Absent::gap}, {"zero", Absent::zero}};
 const Choices<int> block_months{{"yearly", 12}, {"quarterly", 3}, {"monthly", 1}};
 const Choices<Aggregate> aggregates{{"mean", Aggregate::mean}, {"sum", Aggregate::sum}, {"last", Aggregate::last}};
 
@@ -40,6 +41,7 @@ const std::vector<OptionGroup>& option_groups() {
                    "Put the rows on a grid: hourly, daily, weekly, monthly, 15min, ..., or a number")
             .shown_as("STEP"),
         Option::choice("aggregate", aggregates, "How `--resample` combines the rows of one step").by_default("mean"),
+        Option::choice("absent", absences, "What a time without a row means. Default: zero for small counts never 0"),
         Option::choice("dates", date_orders, "The order in dates such as 01/02/03"),
         Option::text("time-zone", "NAME", "The local clock of the series, such as Europe/Berlin"),
         Option::choice("block", block_months, "Which rows to read, where one column mixes frequencies")}},
@@ -111,7 +113,8 @@ PanelOptions panel_options(const Arguments& arguments, const PanelNeeds& needs) 
                        .resample = arguments.text("resample"),
                        .aggregate = arguments.choice("aggregate", aggregates).value_or(Aggregate::mean),
                        .uneven_times = needs.uneven_times,
-                       .rows_as_given = needs.rows_as_given};
+                       .rows_as_given = needs.rows_as_given,
+                       .absent = arguments.choice("absent", absences)};
   if (arguments.has("aggregate") && !options.resample) throw UsageError("`--aggregate` needs `--resample`");
   options.regressors.insert(options.regressors.end(), needs.columns.begin(), needs.columns.end());
   return options;

@@ -30,14 +30,14 @@ Table FileInputs::table(const Arguments& arguments, std::string_view option) {
   if (option.empty()) {
     table = make_table(read_frame(main_path(), read_options(arguments)), options, notices);
   } else {
-    if (!arguments.has(option)) throw UsageError(fmt::format("give --{} FILE", option));
+    if (!arguments.has(option)) throw UsageError(fmt::format("give `--{}` FILE", option));
     const std::string& path = paths_.emplace_back(*arguments.text(option));
     try {
       // The sheet, the header's line and the delimiter are those of the main file alone.
       table = make_table(read_frame(path, {.encoding = arguments.text("encoding"), .missing = options.missing}),
                          options, notices);
     } catch (const InputError& error) {
-      throw InputError(fmt::format("--{} {}: {}", option, path, error.what()));
+      throw InputError(fmt::format("`--{}` {}: {}", option, path, error.what()));
     }
     for (auto& notice : notices) notice.sentence = fmt::format("{}: {}", path, notice.sentence);
   }

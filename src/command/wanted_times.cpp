@@ -47,7 +47,7 @@ void settle_dates(std::vector<std::string>& texts, Run& run) {
   }
   for (std::size_t row = 0; row < texts.size(); ++row) {
     if (!times.dated || times[row] <= TimeColumn::unreadable)
-      throw InputError(fmt::format("--at has {}, which is not a date; write it like 2020-01-31", quote(texts[row])));
+      throw InputError(fmt::format("`--at` has {}, which is not a date; write it like 2020-01-31", quote(texts[row])));
     std::vector<OffsetChange> offsets;
     if (!times.offsets.empty() && times.offsets[times.index(row)] != TimeColumn::no_offset)
       offsets.push_back({0, times.offsets[times.index(row)]});
@@ -64,7 +64,7 @@ std::vector<std::string> wanted_times(Run& run, bool dated) {
       std::ranges::find_if(table.columns, [&](const Column& c) { return equal_in_any_case(c.name, name); });
   auto texts = table.rows() == 0 ? std::vector<std::string>()
                                  : filled_cells(named != table.columns.end() ? *named : table.columns.front());
-  if (texts.empty()) throw InputError("the table of --at has no times; list one in each row");
+  if (texts.empty()) throw InputError("the table of `--at` has no times; list one in each row");
   if (dated && std::ranges::any_of(texts, needs_column)) settle_dates(texts, run);
   return texts;
 }

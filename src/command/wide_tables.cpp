@@ -25,6 +25,7 @@ bool labels_rows(const Table& table, std::size_t j) {
   const NameKind kind = kind_of_name(column.name);
   if (numbers == nullptr) return true;
   const bool rising = std::ranges::adjacent_find(*numbers, std::greater_equal()) == numbers->end();
+  if (table.columns.size() > 2 && counts_rows(column.name, *numbers)) return true;
   if (kind == NameKind::step) return rising;  // T may be a temperature.
   const bool alone_unnamed = column.name == "column1" && table.columns.size() > 1 && table.columns[1].name != "column2";
   return (alone_unnamed && rising) || (kind != NameKind::other && kind != NameKind::value);
@@ -66,7 +67,7 @@ std::vector<double> numbers_by_name(Run& run, std::string_view option, const Nam
   const WideTable table = read_wide_table(run, option);
   const Matrix& values = table.values;
   if (values.rows() > 1 && values.columns() > 1) {
-    throw InputError(fmt::format("--{} has {} rows and {} columns of numbers; give one row or one column", option,
+    throw InputError(fmt::format("`--{}` has {} rows and {} columns of numbers; give one row or one column", option,
                                  values.rows(), values.columns()));
   }
   std::vector<double> numbers(values.data(), values.data() + values.rows() * values.columns());

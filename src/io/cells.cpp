@@ -9,7 +9,7 @@
 #include "series/civil.hpp"
 #include "series/time_text.hpp"
 
-namespace nonstat {
+namespace nonstat::inline io_detail {
 namespace {
 
 constexpr std::size_t longest_number = 400;
@@ -58,9 +58,17 @@ bool is_flag(std::string_view text) {
   const bool spaced = take_first(text, spaces);
   skip_spaces(text);
   if (text.size() > 4) return false;
-  if (only("*†") || (text.size() == 1 && only("prPRE"))) return true;
+  if (only("*†#") || (text.size() == 1 && only("prPRE"))) return true;
   if ((text.starts_with('(') && text.ends_with(')')) || (text.starts_with('[') && text.ends_with(']'))) return true;
   return spaced && text != "bn" && only("bcdefinprsuzEFPR");
+}
+
+/// Takes K, M or B off the front, and gives its exponent. After a space it could be a unit, and m always could.
+std::string_view take_multiplier(std::string_view& text) {
+  if (take_first(text, {"k", "K"})) return "e3";
+  if (take_first(text, {"Mn", "mn", "M"})) return "e6";
+  if (take_first(text, {"Bn", "bn", "B"})) return "e9";
+  return "";
 }
 
 bool is_one_of(std::string_view word, std::string_view words) {
@@ -97,10 +105,25 @@ std::optional<double> written_number(std::string_view text, char decimal) {
     return plain_number((plain += 'e') += text.substr(1));
   }
   if (const auto size = text == "-" && !negative ? plain_number(plain) : std::nullopt) return -*size;
+  plain += take_multiplier(text);
   std::string_view rest = text;
   skip_spaces(rest);
   if (take_first(rest, currencies) || take_first(rest, {"%"})) text = rest;
   return is_flag(text) ? plain_number(plain) : std::nullopt;
+}
+
+bool has_multiplier(std::string_view number) {
+  std::string_view rest = number.substr(number.find_last_of("0123456789") + 1);
+  return !take_multiplier(rest).empty();
+}
+
+bool could_be_code(std::string_view number) {
+  return has_multiplier(number) && number.find_first_of(".,") == std::string_view::npos;
+}
+
+std::optional<double> truth_value(std::string_view text) {
+  if (equal_in_any_case(text, "true")) return 1;
+  return equal_in_any_case(text, "false") ? std::optional(0.0) : std::nullopt;
 }
 
 bool is_decorated(std::string_view text) {
@@ -121,8 +144,9 @@ CellKind kind_of(std::string_view text, std::span<const std::string> missing) {
   if (is_missing(text, missing)) return CellKind::missing;
   if (plain_number(text)) return CellKind::number;
   if (std::ranges::none_of(text, is_digit)) return CellKind::text;
-  if (written_number(text, '.') || written_number(text, ',')) return CellKind::number;
-  if (const auto time = scan_time(text); time && (time->order_open || time->wall())) return CellKind::time;
+  if (written_number(text, '.') || written_number(text, ','))
+    return could_be_code(text) ? CellKind::text : CellKind::number;
+  if (const auto time = scan_time(text); time && time->could_exist()) return CellKind::time;
   return scan_clock(text) ? CellKind::clock : CellKind::text;
 }
 
@@ -155,13 +179,16 @@ NameKind kind_of_name(std::string_view name) {
   return found == names.end() ? NameKind::other : found->first;
 }
 
+std::int64_t without_drift(std::int64_t wall) {
+  // A column filled by adding 1/24 drifts off the whole second.
+  const auto nearest = [&](std::int64_t unit) { return floor_divide(wall + unit / 2, unit) * unit; };
+  return std::abs(wall - nearest(micros_per_second)) < 9500 ? nearest(micros_per_second) : nearest(1000);
+}
+
 std::optional<std::int64_t> serial_wall(double serial) {
   if (!(serial > -690'000 && serial < 2'958'465)) return std::nullopt;
   // Day 1 is 1900-01-01, and Excel counts a 29 February 1900. Only other programs write earlier days, and do not.
-  const double seconds = (serial - (serial >= 1 && serial < 60 ? 25568 : 25569)) * 86400;
-  // A column filled by adding 1/24 drifts off the whole second.
-  const bool whole = std::abs(seconds - std::round(seconds)) < 0.0095;
-  return 1000 * std::llround(1000 * (whole ? std::round(seconds) : seconds));
+  return without_drift(std::llround((serial - (serial >= 1 && serial < 60 ? 25568 : 25569)) * micros_per_day));
 }
 
 std::string_view time_in_name(std::string_view name) {
@@ -179,8 +206,40 @@ bool is_summary(std::string_view label) {
   return is_one_of(word, "total totals grand sum mean average avg annual ytd summe gesamt insgesamt");
 }
 
+bool names_a_total(std::string_view label) {
+  std::string name = to_lower(label);
+  if (is_one_of(name.substr(0, name.find_first_of(" :(")), "total totals subtotal summe gesamt insgesamt")) return true;
+  std::erase_if(name, [](char c) { return !is_letter(c) && !is_digit(c); });
+  return is_one_of(
+      name, "grandtotal subtotal sum mean average avg median overall all allstations allsites mittel mittelwert");
+}
+
+bool is_unit(std::string_view cell) {
+  if (cell.find_first_of("([%/") != std::string_view::npos || cell.find("°") != std::string_view::npos) return true;
+  return is_one_of(
+      to_lower(cell),
+      "ts rn - c f k degc degf deg degrees celsius mm cm m km in ft kg g t l m3 pa hpa kpa mb mbar bar psi ppm ppb "
+      "v mv volts a ma w kw mw kwh mwh hz s sec min h hours days knots mph percent pct count units index "
+      "usd eur gbp $ € £ thousands millions");
+}
+
+bool counts_rows(std::string_view name, std::span<const double> numbers) {
+  constexpr std::size_t least_unnamed = 8;
+  std::string key = to_lower(name);
+  std::erase_if(key, [](char c) { return c == ' ' || c == '_' || c == '.'; });
+  const bool named =
+      is_one_of(key, "# no nr num obs observation rec recno record recordno row rowid rownum line seq idx counter");
+  if (numbers.size() < (named ? 2 : least_unnamed) || !(named || numbers[0] == 0 || numbers[0] == 1)) return false;
+  // A logger's count may start anywhere, skip and start again.
+  std::size_t breaks_left = named ? numbers.size() / 10 : 0;
+  for (std::size_t i = 1; i < numbers.size(); ++i) {
+    if (numbers[i] != numbers[i - 1] + 1 && breaks_left-- == 0) return false;
+  }
+  return true;
+}
+
 bool refers_to(std::string_view reference, std::string_view name, std::size_t index) {
   return equal_in_any_case(reference, name) || reference == std::to_string(index + 1);
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

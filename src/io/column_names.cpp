@@ -10,7 +10,7 @@
 #include "nonstat/numeric/error.hpp"
 #include "series/ascii.hpp"
 
-namespace nonstat {
+namespace nonstat::inline io_detail {
 namespace {
 
 constexpr std::size_t several = SIZE_MAX;
@@ -77,4 +77,4 @@ void ColumnNames::refuse(std::string_view reference, std::string_view option) co
                   names_.size() > most_shown ? fmt::format(" and {} more", names_.size() - most_shown) : ""));
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

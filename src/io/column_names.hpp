@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-namespace nonstat {
+namespace nonstat::inline io_detail {
 
 /// Finds columns as users refer to them: by name, by name in any case, or by number from 1, in that order.
 /// A name that several columns have is an InputError.
@@ -40,4 +40,4 @@ class ColumnNames {
   std::size_t most_commas_ = 0;
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

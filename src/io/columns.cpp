@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <unordered_map>
+
 #include "io/column_names.hpp"
 
-namespace nonstat {
+namespace nonstat::inline io_detail {
 
 std::optional<std::size_t> find_column(const Frame& frame, std::string_view reference) {
   return ColumnNames::of(frame.columns).find(reference);
@@ -20,6 +22,30 @@ std::string titles(const Frame& frame, const Columns& columns) {
 
 Columns find_columns(const Frame& frame, const std::vector<std::string>& references, std::string_view option) {
   return references.empty() ? Columns() : ColumnNames::of(frame.columns).require(references, option);
+}
+
+std::string cell_refusal(const Frame& frame, std::size_t row, std::size_t column, const std::string& shown,
+                         std::string_view complaint) {
+  if (frame.text(row, column).starts_with('='))
+    complaint = "is a formula that was never calculated; open the file in a spreadsheet, recalculate it and save it";
+  return fmt::format("{}, column {}: {} {}", frame.place(row), frame.title(column), shown, complaint);
+}
+
+std::string name_of(const Frame& frame, std::size_t column) {
+  return frame.columns[column].name.empty() ? fmt::format("column{}", column + 1) : frame.columns[column].name;
+}
+
+bool make_distinct(const std::vector<std::string*>& names) {
+  std::unordered_map<std::string, std::size_t> uses;
+  for (const std::string* name : names) uses[*name];
+  if (uses.size() == names.size()) return false;
+  for (std::string* name : names) {
+    std::size_t& count = uses[*name];
+    if (++count == 1) continue;
+    while (!uses.try_emplace(fmt::format("{} ({})", *name, count), 1).second) ++count;
+    *name += fmt::format(" ({})", count);
+  }
+  return true;
 }
 
 Labels::Labels(const Frame& frame, const Columns& columns) {
@@ -39,4 +65,4 @@ Labels::Labels(const Frame& frame, const Columns& columns) {
   storage = std::move(column.storage);
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

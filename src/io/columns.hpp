@@ -7,7 +7,7 @@
 #include "nonstat/io/frame.hpp"
 
 /// The columns of a frame as options name them and as messages show them.
-namespace nonstat {
+namespace nonstat::inline io_detail {
 
 using Columns = std::vector<std::size_t>;
 
@@ -20,6 +20,16 @@ using Columns = std::vector<std::size_t>;
 /// The first few titles, with commas between.
 [[nodiscard]] std::string titles(const Frame& frame, const Columns& columns);
 
+/// The message for a cell that cannot be read. A formula without its result has a complaint of its own.
+[[nodiscard]] std::string cell_refusal(const Frame& frame, std::size_t row, std::size_t column,
+                                       const std::string& shown, std::string_view complaint);
+
+/// The column's name, or "column3".
+[[nodiscard]] std::string name_of(const Frame& frame, std::size_t column);
+
+/// Adds " (2)", " (3)", ... to each name that repeats an earlier one. Says whether there was any.
+bool make_distinct(const std::vector<std::string*>& names);
+
 /// A label for each row from the cells of some columns, joined by slashes.
 struct Labels {
   Labels(const Frame& frame, const Columns& columns);
@@ -28,4 +38,4 @@ struct Labels {
   std::shared_ptr<const void> storage;
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

@@ -13,7 +13,7 @@
 #include "nonstat/numeric/error.hpp"
 #include "series/ascii.hpp"
 
-namespace nonstat {
+namespace nonstat::inline io_detail {
 namespace {
 
 constexpr bool ends_line(char c) { return c == '\n' || c == '\r'; }
@@ -258,4 +258,4 @@ char find_delimiter(std::string_view head) {
   return whole.score > best_trial.score + (cut_in_error ? -0.02 : 0.02) ? no_delimiter : best;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

@@ -3,77 +3,46 @@
 #include <utility>
 
 #include "io/cells.hpp"
+#include "io/column_builder.hpp"
+#include "io/columns.hpp"
 #include "io/layout.hpp"
 #include "io/text.hpp"
 #include "nonstat/numeric/error.hpp"
 #include "series/ascii.hpp"
 
-namespace nonstat {
+namespace nonstat::inline io_detail {
 namespace {
 
 constexpr std::size_t longest_footer = 1000;
 constexpr std::size_t most_details = 200;
+/// The rows above the data that are looked for within them, as files that were joined repeat them.
+constexpr std::size_t most_repeated_rows = 5;
 /// The cells that short rows may leave to be filled in, beyond as many as were written.
 constexpr std::size_t most_padding = 30'000'000;
-
-/// Holds numbers until a cell is not a plain number, and words from then on.
-class ColumnBuilder {
- public:
-  explicit ColumnBuilder(bool plain) : plain_(plain) {}
-
-  void add(std::string_view cell, std::span<const std::string> markers) {
-    if (plain_) {
-      if (const auto number = plain_number(cell)) return numbers_.push_back(*number);
-      if (is_missing(cell, markers)) return numbers_.push_back(missing);
-      turn_to_words();
-    }
-    codes_.push_back(words_.add(cell));
-  }
-
-  void reserve(std::size_t rows) { plain_ ? numbers_.reserve(rows) : codes_.reserve(rows); }
-
-  FrameColumn finish(std::string name) {
-    if (plain_) return owned_column(std::move(name), std::move(numbers_));
-    return owned_column(std::move(name), std::move(codes_), std::move(words_));
-  }
-
- private:
-  void turn_to_words() {
-    plain_ = false;
-    std::string text;
-    for (const double number : std::exchange(numbers_, {})) {
-      text.clear();
-      append_number(text, number);
-      codes_.push_back(words_.add(text));
-    }
-  }
-
-  bool plain_;
-  std::vector<double> numbers_;
-  std::vector<std::uint32_t> codes_;
-  Words words_;
-};
 
 class FrameBuilder {
  public:
   FrameBuilder(std::span<const HeldRow> head, const ReadOptions& options, char delimiter)
-      : layout_(find_layout(head, options, delimiter)), markers_(options.missing) {
+      : layout_(find_layout(head, options, delimiter)),
+        markers_(options.missing),
+        across_(!times_across(layout_.names).empty()) {
     frame_.delimiter = delimiter;
     for (const bool plain : layout_.plain) columns_.emplace_back(plain);
     for (std::size_t i = 0; i < layout_.first_data; ++i) {
       if (i != layout_.header) skip(head[i].view(), is_comment(head[i][0]) ? comments_ : above_);
+      if (i + most_repeated_rows >= layout_.first_data && head[i].cells.size() > 1) heading_.push_back(head[i].cells);
     }
     if (layout_.header) {
       header_ = head[*layout_.header].cells;
       note_spans(head[*layout_.header].view());
-      frame_.details.push_back(fmt::format("the header is line {}", head[*layout_.header].line));
+      frame_.details.emplace_back("layout", fmt::format("the header is line {}", head[*layout_.header].line));
     }
     for (std::size_t i = layout_.first_data; i < head.size() && spans_.empty(); ++i) {
       if (!is_comment(head[i][0])) note_spans(head[i].view());
     }
     for (const auto& held : head.subspan(layout_.first_data)) {
       Row row = held.view();
-      add(row);
+      if (!ended()) add(row);
     }
   }
 
@@ -83,44 +52,70 @@ class FrameBuilder {
     for (auto& column : columns_) column.reserve(rows);
   }
 
+  /// Whether another table has begun, so that no more rows are wanted.
+  [[nodiscard]] bool ended() const { return next_table_ != 0; }
+
   void add(Row& row) {
     if (row.cells.empty()) {
       if (columns_.size() == 1 && doubtful_.size() < longest_footer) doubtful_.emplace_back(row);
       return;
     }
     if (!row.starts.empty()) align(row);
-    const std::string_view anchor = layout_.anchor < row.cells.size() ? row.cells[layout_.anchor.value_or(0)] : "";
-    const bool data = !layout_.anchor || resembles_data(anchor) || is_gap(row, anchor);
-    const bool id_with_hash = data && layout_.anchor > 0 && row.cells[0].size() > 1 && row.cells[0][1] != ' ';
-    if (is_comment(row.cells[0]) && !id_with_hash) return skip(row, comments_);
-    if (!data && std::ranges::equal(row.cells, header_)) return skip_repeated_header(row);
+    const std::string_view anchor = anchor_of(row);
+    bool data = !layout_.anchor || resembles_data(anchor) || is_gap(row, anchor);
+    if (is_comment(row.cells[0]) && !(data && has_id_like_comment(row))) {
+      titled_ = true;
+      return skip(row, comments_);
+    }
+    const bool follows_on = row.line == next_line_ && row.cells.size() == columns_.size();
+    if (data && follows_on) return append(row);
+    if (is_repeat(row)) return skip_repeat(row);
+    if (data && (row.cells.size() != columns_.size() || !doubtful_.empty() || !row.starts.empty()))
+      data = !is_note(row);
     if (!data && !has_values(row) && doubtful_.size() < longest_footer) {
       doubtful_.emplace_back(row);
       return;
     }
-    if (!doubtful_.empty()) admit_doubtful();
+    if (frame_.rows > 0)
+      next_table_ = doubtful_.size() < longest_footer ? line_of_next_table(row) : line_of_other_table();
+    if (ended()) return;
+    admit_doubtful();
     append(row);
   }
 
   Frame finish() {
+    if (!ended()) next_table_ = line_of_other_table();
+    if (ended()) doubtful_.clear();
     if (!doubtful_.empty() && continues_data(doubtful_[0])) {
       append(doubtful_[0].view());
       doubtful_.erase(doubtful_.begin());
     }
     for (const auto& row : doubtful_) skip(row.view(), below_);
     if (frame_.rows == 0) throw InputError("there are no rows of data");
-    for (std::size_t j = 0; j < columns_.size(); ++j) frame_.columns.push_back(columns_[j].finish(layout_.names[j]));
+    for (std::size_t j = 0; j < columns_.size(); ++j) {
+      const bool filled = j < layout_.anchor && columns_[j].fill_down();
+      frame_.columns.push_back(columns_[j].finish(layout_.names[j]));
+      if (filled)
+        frame_.assumptions.emplace_back(
+            "filled_down",
+            fmt::format("repeated each label of column {} in the empty cells below it", frame_.title(j)));
+    }
     const auto say = [&](const Skipped& rows, std::string_view noun, std::string_view where) {
       if (rows.count == 0) return;
       const std::string text = rows.count == 1 ? fmt::format(" ({})", rows.first) : "";
-      frame_.assumptions.push_back(fmt::format("skipped {}{}{}", counted(rows.count, noun), where, text));
+      frame_.assumptions.emplace_back("skipped", fmt::format("skipped {}{}{}", counted(rows.count, noun), where, text));
     };
     say(comments_, "comment line", "");
     say(above_, "row", " above the data");
     say(repeats_, "repeated header", "");
     say(titles_, "title", " within the data");
     say(below_, "row", " below the data");
-    if (!layout_.header) frame_.assumptions.emplace_back("found no header");
+    say(remarks_, "remark", " after the last column");
+    if (ended()) {
+      frame_.assumptions.emplace_back(
+          "more_tables", fmt::format("read the first of several tables (`--header {}` reads the next)", next_table_));
+    }
+    if (!layout_.header) frame_.assumptions.emplace_back("no_header", "found no header");
     return std::move(frame_);
   }
 
@@ -129,6 +124,65 @@ class FrameBuilder {
     std::size_t count = 0;
     std::string first;
   };
+
+  [[nodiscard]] std::string_view anchor_of(const Row& row) const {
+    return layout_.anchor < row.cells.size() ? row.cells[layout_.anchor.value_or(0)] : "";
+  }
+
+  /// Ids such as #12 and "% margin" stand in rows that are otherwise like the rest.
+  [[nodiscard]] bool has_id_like_comment(const Row& row) const {
+    if (!(layout_.anchor > 0) || (row.cells[0].size() == 1 && !row.starts.empty())) return false;
+    if (row.cells[0].size() > 1 && row.cells[0][1] != ' ') return true;
+    const bool full = row.cells.size() == columns_.size();
+    const bool short_of_values = row.cells.size() < columns_.size() && row.cells.size() > *layout_.anchor + 1;
+    return (full || short_of_values) && layout_.fits_anchor(anchor_of(row)) && !is_note(row);
+  }
+
+  /// A row without values, that has words in their place or no time: a footer, though it has digits.
+  [[nodiscard]] bool is_note(const Row& row) const {
+    if (!layout_.anchor) return false;
+    bool words = false;
+    for (std::size_t j = *layout_.anchor + 1; j < row.cells.size(); ++j) {
+      const CellKind kind = kind_of(row.cells[j], markers_);
+      const bool wants_number = j >= columns_.size() || layout_.plain[j];
+      if (kind == CellKind::number && !words) return false;
+      words |= kind == CellKind::text && wants_number;
+    }
+    return words || !(layout_.fits_anchor(anchor_of(row)) || is_gap(row, anchor_of(row)));
+  }
+
+  /// The line of the header among the rows that came since the last data, if `row` is the first of another table.
+  /// The same header again only starts a new page, unless it has a title and the rows start over.
+  [[nodiscard]] std::uint32_t line_of_next_table(const Row& row) const {
+    const auto starts_over = [&] {
+      for (std::size_t j = 0; j < std::min(row.cells.size(), first_row_.size()); ++j) {
+        const bool is_key = j < layout_.anchor || (j == layout_.anchor && !across_) ||
+                            kind_of(first_row_[j]) == CellKind::text || kind_of_name(layout_.names[j]) == NameKind::id;
+        if (is_key && row.cells[j] != first_row_[j]) return false;
+      }
+      return true;
+    };
+    const auto header =
+        std::ranges::find_if(doubtful_, [](const HeldRow& held) { return could_be_header(held.view()); });
+    if (header == doubtful_.end()) return titled_ && repeat_line_ != 0 && starts_over() ? repeat_line_ : 0;
+    const std::string_view name = (*header)[layout_.anchor.value_or(0)];
+    const bool names_times =
+        kind_of_name(name) >= NameKind::time || (!name.empty() && name == layout_.names[layout_.anchor.value_or(0)]);
+    const bool other_width = header->cells.size() != columns_.size() && header->cells.size() == row.cells.size();
+    return names_times || other_width || starts_over() ? header->line : 0;
+  }
+
+  /// The line of a header in what was taken for a footer, if rows of data with other columns follow it.
+  [[nodiscard]] std::uint32_t line_of_other_table() const {
+    for (std::size_t i = 0; i + 2 < doubtful_.size(); ++i) {
+      const auto is_data = [&](const HeldRow& row) {
+        return row.cells.size() == doubtful_[i].cells.size() && kind_of(row.cells.back()) == CellKind::number;
+      };
+      if (could_be_header(doubtful_[i].view()) && is_data(doubtful_[i + 1]) && is_data(doubtful_[i + 2]))
+        return doubtful_[i].line;
+    }
+    return 0;
+  }
 
   /// A marker in place of the time or the value, and not the star of a footnote.
   [[nodiscard]] bool is_gap(const Row& row, std::string_view anchor) const {
@@ -149,8 +203,9 @@ class FrameBuilder {
   /// A last row such as "Apirl 2020,4" is a mistyped one, to be refused, and no footer.
   [[nodiscard]] bool continues_data(const HeldRow& row) const {
     const std::string_view anchor = row[layout_.anchor.value_or(0)];
-    return frame_.rows > 0 && row.line == frame_.lines[frame_.rows - 1] + 1 && row.cells.size() > 1 &&
-           row.cells.size() == columns_.size() && kind_of(row.cells.back()) == CellKind::number &&
+    if (row.line != next_line_ || row.cells.size() < 2 || row.cells.size() > columns_.size()) return false;
+    if (layout_.fits_anchor(anchor) && row.starts.empty()) return true;
+    return row.cells.size() == columns_.size() && kind_of(row.cells.back()) == CellKind::number &&
            anchor.size() <= 20 && std::ranges::count_if(anchor, is_digit) >= 2 && !is_summary(anchor);
   }
 
@@ -160,14 +215,22 @@ class FrameBuilder {
     std::string text;
     for (const auto cell : row.cells) (text += text.empty() ? "" : " ") += cell.substr(0, 100);
     if (skipped.count == 1) skipped.first = quote(text);
-    frame_.details.push_back(fmt::format("skipped line {}: {}", row.line, quote(text)));
+    frame_.details.emplace_back("skipped", fmt::format("skipped line {}: {}", row.line, quote(text)));
+  }
+
+  [[nodiscard]] bool is_repeat(const Row& row) const {
+    const auto equals = [&](const auto& cells) { return std::ranges::equal(row.cells, cells, equal_in_any_case); };
+    if (resembles_data(anchor_of(row)) && !across_) return false;
+    return layout_.anchor && (equals(header_) || std::ranges::any_of(heading_, equals));
   }
 
   /// A lone cell before it is the title of the next page or block.
-  void skip_repeated_header(const Row& header) {
+  void skip_repeat(const Row& header) {
+    if (repeat_line_ == 0) repeat_line_ = header.line;
     while (!doubtful_.empty() && doubtful_.back().cells.size() == 1 && columns_.size() > 1) {
       skip(doubtful_.back().view(), titles_);
       doubtful_.pop_back();
+      titled_ = true;
     }
     skip(header, repeats_);
   }
@@ -200,19 +263,34 @@ class FrameBuilder {
     row.cells = std::move(placed);
   }
 
-  void append(const Row& row) {
-    const std::size_t count = row.cells.size();
-    if (count > columns_.size()) {
+  /// Words after the last column are a remark. A number there, or words that run on, show that a cell was split.
+  void skip_remark(const Row& row) {
+    const auto beyond = std::span(row.cells).subspan(columns_.size());
+    const auto first = std::ranges::find_if_not(beyond, &std::string_view::empty);
+    const bool set_apart = first != beyond.begin();
+    const bool is_words = kind_of(*first) == CellKind::text || first->starts_with('*');
+    if (columns_.empty() || !is_words || (!set_apart && kind_of(row.cells[columns_.size() - 1]) == CellKind::text)) {
       throw InputError(fmt::format(
           "line {}, column {}: {} lies beyond the {} of the table; quote any cell that holds the delimiter, or give "
-          "--delimiter or --header",
-          row.line, count, quote(row.cells.back()), counted(columns_.size(), "column")));
+          "`--delimiter` or `--header`",
+          row.line, first - beyond.begin() + columns_.size() + 1, quote(*first), counted(columns_.size(), "column")));
     }
+    if (remarks_.count++ == 0) remarks_.first = quote(*first);
+  }
+
+  void append(const Row& row) {
+    const std::size_t count = row.cells.size();
+    if (count > columns_.size()) skip_remark(row);
+    if (frame_.rows == 0) first_row_.assign(row.cells.begin(), row.cells.begin() + std::min(count, columns_.size()));
+    next_line_ = row.line + 1;
+    repeat_line_ = 0;
+    titled_ = false;
     written_ += count;
     if (++frame_.rows > most_rows) throw InputError(fmt::format("there are more than the limit of {} rows", most_rows));
     if (frame_.rows * columns_.size() > 10 * written_ + most_padding) {
-      throw InputError(fmt::format("line {}: the rows are far shorter than the header of {} columns; check --delimiter",
-                                   row.line, columns_.size()));
+      throw InputError(
+          fmt::format("line {}: the rows are far shorter than the header of {} columns; check `--delimiter`", row.line,
+                      columns_.size()));
     }
     for (std::size_t j = 0; j < columns_.size(); ++j) columns_[j].add(j < count ? row.cells[j] : "", markers_);
     frame_.lines.add(row.line);
@@ -220,10 +298,17 @@ class FrameBuilder {
 
   Layout layout_;
   std::span<const std::string> markers_;
+  bool across_;  ///< The header holds times.
   Frame frame_;
   std::vector<ColumnBuilder> columns_;
   std::vector<std::string> header_;
-  std::vector<HeldRow> doubtful_;
+  std::vector<std::vector<std::string>> heading_;  ///< The last rows above the data.
+  std::vector<std::string> first_row_;
+  std::vector<HeldRow> doubtful_;  ///< The rows since the last data, which are a footer if no more follow.
+  std::uint32_t next_line_ = 0;    ///< The line after the last data.
+  std::uint32_t repeat_line_ = 0;  ///< Of a header that was repeated since then.
+  bool titled_ = false;            ///< A title or a comment has come since then.
+  std::uint32_t next_table_ = 0;
   std::vector<std::pair<std::size_t, std::size_t>> spans_;
   std::size_t written_ = 0;
   Skipped comments_;
@@ -231,6 +316,7 @@ class FrameBuilder {
   Skipped repeats_;
   Skipped titles_;
   Skipped below_;
+  Skipped remarks_;
 };
 
 /// Enough rows to see past titles and metadata.
@@ -251,7 +337,7 @@ std::vector<HeldRow> read_head(RowSource& rows, const ReadOptions& options) {
 Frame build_frame(RowSource& rows, const ReadOptions& options, char delimiter) {
   FrameBuilder builder(read_head(rows, options), options, delimiter);
   bool reserved = false;
-  for (Row row; rows.next(row);) {
+  for (Row row; !builder.ended() && rows.next(row);) {
     builder.add(row);
     // Growing by doubling would copy the columns, and hold them twice while it does.
     if (!reserved && rows.progress() > 0.05) {
@@ -262,4 +348,4 @@ Frame build_frame(RowSource& rows, const ReadOptions& options, char delimiter) {
   return builder.finish();
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

@@ -6,12 +6,13 @@
 #include <numeric>
 
 #include "io/cells.hpp"
+#include "io/opening_hours.hpp"
 #include "io/text.hpp"
 #include "nonstat/numeric/error.hpp"
 #include "series/ascii.hpp"
 #include "series/civil.hpp"
 
-namespace nonstat {
+namespace nonstat::inline io_detail {
 namespace {
 
 using Ticks = std::span<const std::int64_t>;
@@ -60,7 +61,7 @@ std::optional<std::int64_t> even_step(Ticks ticks, const Spacing& spacing) {
 }
 
 /// Dates on one day of the month or at its end; or within a few days of that, as the last trading day is.
-std::optional<Grid> month_grid(Ticks walls, const Spacing& spacing) {
+std::optional<Grid> month_grid(Ticks walls, const Spacing& spacing, bool sparse) {
   if (spacing.shortest < 24 * micros_per_day) return std::nullopt;
   std::vector<std::int64_t> months;
   std::vector<int> days;
@@ -72,9 +73,11 @@ std::optional<Grid> month_grid(Ticks walls, const Spacing& spacing) {
     furthest_from_end = std::max(furthest_from_end, days_in_month(date.year, date.month) - date.day);
   }
   const Spacing month_spacing(months);
-  const auto step = month_spacing.gaps == spacing.gaps ? even_step(months, month_spacing) : std::nullopt;
-  if (!step) return std::nullopt;
+  if (month_spacing.gaps != spacing.gaps) return std::nullopt;
   const auto [earliest, latest] = std::ranges::minmax(days);
+  const bool on_one_day = earliest == latest || furthest_from_end == 0;
+  const auto step = sparse && on_one_day ? month_spacing.divisor : even_step(months, month_spacing);
+  if (!step) return std::nullopt;
   Grid grid{{Unit::month, months[0], *step, furthest_from_end == 0 ? DateGrid::month_end : latest, clock_of(walls[0])}};
   for (std::size_t i = 0; i < walls.size() && !grid.snapped; ++i) {
     grid.snapped = grid.dates.wall((months[i] - months[0]) / *step) != walls[i];
@@ -85,17 +88,6 @@ std::optional<Grid> month_grid(Ticks walls, const Spacing& spacing) {
   grid.dates.day = furthest_from_end <= 4 ? DateGrid::month_end : days[days.size() / 2];
   if (spacing.divisor % micros_per_day != 0) grid.dates.clock = 0;
   return grid;
-}
-
-/// The days of the week that daily data keep to, if a weekend is left out often enough to be a rule.
-std::optional<int> working_days(Ticks walls) {
-  int used = 0;
-  for (std::size_t i = 0; i < walls.size() && used != 0b1111111; ++i) used |= 1 << weekday_of(walls[i]);
-  const std::int64_t days = (walls.back() - walls.front()) / micros_per_day;
-  const bool spans_weekend = weekday_of(walls.front()) + days >= 7;
-  if ((used & ~DateGrid::monday_to_friday) == 0 && spans_weekend) return DateGrid::monday_to_friday;
-  const std::array<int, 4> other_weeks{0b0111111, 0b1001111, 0b1011111, 0b1101111};
-  return days >= 21 && std::ranges::count(other_weeks, used) > 0 ? std::optional(used) : std::nullopt;
 }
 
 /// Numbers that are evenly spaced but for the rounding of their last digit.
@@ -132,17 +124,27 @@ Grid lone_grid(std::int64_t tick, const TimeColumn& times) {
   return {months};
 }
 
-std::optional<Grid> own_grid(Ticks ticks, const Spacing& spacing, const TimeColumn& times) {
+std::optional<Grid> own_grid(Ticks ticks, const Spacing& spacing, const TimeColumn& times, bool sparse) {
   if (spacing.gaps == 0) return lone_grid(ticks[0], times);
-  if (const auto months = times.dated ? month_grid(ticks, spacing) : std::nullopt) return months;
-  const auto step = even_step(ticks, spacing);
-  if (!step) return !times.dated && times.scale > 1 ? rounded_grid(ticks, spacing) : std::nullopt;
-  DateGrid grid{.first = ticks[0], .step = *step};
-  if (const auto days = times.dated && *step == micros_per_day ? working_days(ticks) : std::nullopt) {
-    grid = {.unit = Unit::working_day, .step = 1, .day = *days, .clock = clock_of(ticks[0])};
-    grid.first = grid.units(ticks[0]);
+  if (const auto months = times.dated ? month_grid(ticks, spacing, sparse) : std::nullopt) return months;
+  const bool whole_hours = times.dated && spacing.divisor % micros_per_hour == 0;
+  const auto step = sparse && whole_hours ? spacing.divisor : even_step(ticks, spacing);
+  if (times.dated && spacing.longest > spacing.divisor && (!step || micros_per_day % *step == 0)) {
+    // Uneven gaps that repeat every day or week, such as Monday, Wednesday and Friday, are opening hours too.
+    const auto open = open_grid(ticks, std::gcd(spacing.divisor, micros_per_day));
+    if (open && (step || fill_evenly(ticks, *open))) return Grid{*open};
   }
-  return Grid{grid};
+  if (step) return Grid{{.first = ticks[0], .step = *step}};
+  return !times.dated && times.scale > 1 ? rounded_grid(ticks, spacing) : std::nullopt;
+}
+
+/// Whether the ticks are too few, or too sparse, to be surer of their own grid than of the hint.
+bool is_doubtful(const DateGrid& own, const DateGrid& hint, Ticks ticks, const Spacing& spacing, bool sparse) {
+  const bool daily = own.unit == Unit::working_day || own.step == micros_per_day;
+  if (spacing.gaps < 2 || (spacing.gaps < 10 && daily)) return true;
+  if (sparse && (spacing.gaps < 4 || (own.unit != Unit::month && spacing.longest > spacing.shortest))) return true;
+  return hint.unit == Unit::open_time && spacing.divisor == hint.clock &&
+         ticks.back() - ticks.front() < 4 * micros_per_week;
 }
 
 /// The hint, moved to start at the first tick, if all the ticks lie on it.
@@ -159,23 +161,24 @@ std::int64_t Grid::slot(std::int64_t tick) const {
   return ((dates.unit == Unit::microsecond ? tick : dates.units(tick)) - dates.first) / dates.step;
 }
 
-std::optional<Grid> infer_grid(Ticks ticks, const TimeColumn& times, const std::optional<Grid>& hint) {
+std::optional<Grid> infer_grid(Ticks ticks, const TimeColumn& times, const std::optional<Grid>& hint, bool sparse) {
   const Spacing spacing(ticks);
-  const auto own = own_grid(ticks, spacing, times);
-  const bool daily = own && (own->dates.unit == Unit::working_day || own->dates.step == micros_per_day);
-  const bool doubtful = !own || spacing.gaps < 2 || (spacing.gaps < 10 && daily);
-  const auto borrowed = hint && doubtful ? fitted(*hint, ticks) : std::nullopt;
+  const auto own = own_grid(ticks, spacing, times, sparse);
+  const bool borrows = hint && (!own || is_doubtful(own->dates, hint->dates, ticks, spacing, sparse));
+  const auto borrowed = borrows ? fitted(*hint, ticks) : std::nullopt;
   return borrowed ? borrowed : own;
 }
 
-Grid named_grid(std::string_view name, std::int64_t first, const TimeColumn& times) {
+Grid named_grid(std::string_view name, Ticks ticks, const TimeColumn& times) {
+  const std::int64_t first = ticks[0];
   if (!times.dated) {
-    const double ticks = plain_number(name).value_or(0) * times.scale;
-    if (!(ticks >= 1 && ticks < 1e17) || std::abs(ticks - std::round(ticks)) > 1e-9 * ticks) {
-      throw InputError(fmt::format("--resample has {}, but the times are numbers; give a step that is a multiple of {}",
-                                   quote(name), 1 / times.scale));
+    const double step = plain_number(name).value_or(0) * times.scale;
+    if (!(step >= 1 && step < 1e17) || std::abs(step - std::round(step)) > 1e-9 * step) {
+      throw InputError(
+          fmt::format("`--resample` has {}, but the times are numbers; give a step that is a multiple of {}",
+                      quote(name), 1 / times.scale));
     }
-    return {{.first = first - floor_modulo(first, std::llround(ticks)), .step = std::llround(ticks)}};
+    return {{.first = first - floor_modulo(first, std::llround(step)), .step = std::llround(step)}};
   }
   struct Length {
     std::string_view names;
@@ -198,7 +201,7 @@ Grid named_grid(std::string_view name, std::int64_t first, const TimeColumn& tim
       std::ranges::find_if(lengths, [&](const Length& l) { return l.names.find(word) != l.names.npos; });
   if (length == lengths.end() || count == 0) {
     throw UsageError(
-        fmt::format("--resample has {}; give hourly, daily, business-daily, weekly, monthly, quarterly, "
+        fmt::format("`--resample` has {}; give hourly, daily, business-daily, weekly, monthly, quarterly, "
                     "yearly, or a length such as 15min",
                     quote(name)));
   }
@@ -206,7 +209,10 @@ Grid named_grid(std::string_view name, std::int64_t first, const TimeColumn& tim
                 length->unit == Unit::working_day ? DateGrid::monday_to_friday : 1};
   const std::int64_t monday = length->step == 7 * micros_per_day ? 4 * micros_per_day : 0;
   grid.first = grid.units(first) - floor_modulo(grid.units(first) - monday, grid.step);
-  return {grid};
+  if (grid.unit != Unit::microsecond || grid.step >= micros_per_day || micros_per_day % grid.step != 0) return {grid};
+  std::vector<std::int64_t> starts(ticks.begin(), ticks.end());
+  for (std::int64_t& start : starts) start -= floor_modulo(start, grid.step);
+  return {open_grid(starts, grid.step).value_or(grid)};
 }
 
 std::size_t first_irregular(Ticks ticks) {
@@ -228,4 +234,4 @@ std::optional<std::size_t> coarser_block(Ticks slots) {
   return std::nullopt;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

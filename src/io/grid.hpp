@@ -8,7 +8,7 @@
 #include "io/time_column.hpp"
 
 /// Finds the grid that times lie on. Times are ticks in ascending order, and may repeat.
-namespace nonstat {
+namespace nonstat::inline io_detail {
 
 /// For dates, the grid itself. Numbers use the unit `microsecond` for their ticks.
 struct Grid {
@@ -21,11 +21,12 @@ struct Grid {
 };
 
 /// `hint`, the grid of the panel's longest series, serves series that are too short to show their own.
+/// `sparse` says that most slots may lack a row, as in a log of sales.
 [[nodiscard]] std::optional<Grid> infer_grid(std::span<const std::int64_t> ticks, const TimeColumn& times,
-                                             const std::optional<Grid>& hint);
+                                             const std::optional<Grid>& hint = {}, bool sparse = false);
 
-/// The grid that --resample names, starting at or before `first`.
-[[nodiscard]] Grid named_grid(std::string_view name, std::int64_t first, const TimeColumn& times);
+/// The grid that --resample names, starting at or before the first tick. Within a day it keeps to the opening hours.
+[[nodiscard]] Grid named_grid(std::string_view name, std::span<const std::int64_t> ticks, const TimeColumn& times);
 
 /// The index of a time that departs from the usual spacing.
 [[nodiscard]] std::size_t first_irregular(std::span<const std::int64_t> ticks);
@@ -33,4 +34,4 @@ struct Grid {
 /// The start of a long run of equal gaps that are wider than one slot: a block of another frequency.
 [[nodiscard]] std::optional<std::size_t> coarser_block(std::span<const std::int64_t> slots);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

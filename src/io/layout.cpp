@@ -6,10 +6,11 @@
 #include <map>
 
 #include "io/cells.hpp"
+#include "io/header_names.hpp"
 #include "nonstat/numeric/error.hpp"
 #include "series/ascii.hpp"
 
-namespace nonstat {
+namespace nonstat::inline io_detail {
 namespace {
 
 class Survey {
@@ -22,6 +23,15 @@ class Survey {
     // If all of them look like comments, they have ids such as #12.
     const bool any_content = std::ranges::any_of(body, [&](auto i) { return is_content(i); });
     std::erase_if(body, [&](auto i) { return !is_content(i) && (any_content || rows[i].cells.size() < 3); });
+    // Blanks cut a footer into words, of which some are numbers.
+    const auto words_in = [&](std::size_t i) {
+      return std::ranges::count(rows[i].cells, CellKind::text, [](const auto& cell) { return kind_of(cell); });
+    };
+    const auto is_prose = [&](std::size_t i) {
+      return !rows[i].starts.empty() && 2 * words_in(i) > std::ssize(rows[i].cells);
+    };
+    const auto last_data = std::find_if_not(body.rbegin(), body.rend(), is_prose);
+    if (body.rend() - last_data > 1 && rows[*last_data].cells.size() > 1) body.erase(last_data.base(), body.end());
     // Whatever precedes the data is in the first half, and a few rows tell the kinds of the columns.
     const std::size_t first = body.size() / 2;
     std::map<std::size_t, std::size_t> widths;
@@ -35,6 +45,17 @@ class Survey {
     anchor_ = first_column_of(CellKind::time);
     if (!anchor_) anchor_ = first_column_of(CellKind::number);
     if (anchor_) prefer_named_anchor(body[first]);
+    for (std::size_t k = first; anchor_ && k < std::min(body.size(), first + 40); ++k)
+      anchor_numbers_.push_back(plain_number_or_nan(rows[body[k]][*anchor_]));
+  }
+
+  [[nodiscard]] std::size_t width() const { return width_; }
+
+  [[nodiscard]] Layout::Anchor anchor_holds() const {
+    if (anchor_ && holds(*anchor_, CellKind::time)) return Layout::Anchor::times;
+    const auto years =
+        std::ranges::count_if(anchor_numbers_, [](double x) { return could_be_year(x) && x == std::floor(x); });
+    return 2 * years >= std::ssize(anchor_numbers_) ? Layout::Anchor::years : Layout::Anchor::numbers;
   }
 
   [[nodiscard]] std::optional<std::size_t> anchor() const { return anchor_; }
@@ -46,7 +67,7 @@ class Survey {
   [[nodiscard]] std::size_t first_data() const {
     if (!anchor_) return std::min(next_content(0) + 1, rows_.size());
     std::size_t first = 0;
-    while (first < rows_.size() && !is_data(first)) ++first;
+    while (first < rows_.size() && (!is_data(first) || is_range_of_years(first))) ++first;
     // A title or a line of metadata can pass for data. The header still to come shows that it was none.
     for (std::size_t i = 0; i < std::min(rows_.size(), first + 30); ++i) {
       const bool across = is_across(i) && (i <= first || rows_[first].cells.size() < rows_[i].cells.size());
@@ -71,6 +92,7 @@ class Survey {
       const std::size_t count = names_in(rows_[i]);
       if (2 * (count + 1) <= filled_columns() || (count == 0 && filled_columns() > 1)) continue;
       if (rows_[i].cells.size() == 1 && filled_columns() > 1) continue;
+      if (gives_units(i)) continue;
       if (is_across(i) || names_the_anchor(i)) return i;
       if (block_ended || count < most || (fullest && filled_columns() == 1)) continue;
       fullest = i;
@@ -87,8 +109,21 @@ class Survey {
     const auto is_number = [](const auto& text) { return kind_of(text) == CellKind::number; };
     const auto names_time = [](const auto& text) { return kind_of_name(text) >= NameKind::time; };
     if (std::ranges::any_of(cells, is_number) && std::ranges::none_of(cells, names_time)) return std::nullopt;
-    const bool fits = cells.size() - (cells[0].size() == 1 ? 1 : 0) == width_ && width_ > 1;
+    const bool fits =
+        cells.size() - (cells[0].size() == 1 && !starts_with_sign_as_name(rows_[first_data - 1], width_) ? 1 : 0) ==
+            width_ &&
+        width_ > 1;
     return fits && !resembles_data(rows_[first_data - 1][*anchor_]) ? std::optional(first_data - 1) : std::nullopt;
+  }
+
+  /// The first row from `i` on that is no row of units or the like: only words, under a header of several columns.
+  [[nodiscard]] std::size_t past_words(std::size_t i) const {
+    const auto is_number = [](const auto& cell) { return kind_of(cell) == CellKind::number; };
+    std::size_t first = i;
+    while (anchor_ && width_ > 1 && first < rows_.size() && !is_data(first) &&
+           std::ranges::none_of(rows_[first].cells, is_number))
+      ++first;
+    return first < rows_.size() ? first : i;
   }
 
   /// Whether a row is data but for its first number, where that is no time. It is to be refused, not passed over.
@@ -152,7 +187,9 @@ class Survey {
   }
 
   [[nodiscard]] bool is_data(std::size_t i) const {
-    if (rows_[i].cells.empty() || (is_comment(rows_[i][0]) && (anchor_ == 0 || rows_[i][0].size() == 1))) return false;
+    if (rows_[i].cells.empty() ||
+        (is_comment(rows_[i][0]) && (anchor_ == 0 || (rows_[i][0].size() == 1 && !rows_[i].starts.empty()))))
+      return false;
     const std::string_view cell = rows_[i][*anchor_];
     if (holds(*anchor_, CellKind::time)) return cell.size() >= 4 && resembles_data(cell);
     const CellKind kind = kind_of(cell, missing_);
@@ -162,6 +199,25 @@ class Survey {
     if (kind == CellKind::empty)
       return i > 0 && std::ranges::any_of(later, is_number) && std::ranges::none_of(later, is_word);
     return kind != CellKind::text || (is_digit(cell.front()) && is_digit(cell.back()) && resembles_data(cell));
+  }
+
+  /// The first and the last year, as they head the tables of climate indices.
+  [[nodiscard]] bool is_range_of_years(std::size_t i) const {
+    const auto is_year = [](const auto& cell) { return could_be_year(plain_number_or_nan(cell)); };
+    return rows_[i].cells.size() == 2 && width_ > 12 && std::ranges::all_of(rows_[i].cells, is_year) &&
+           i + 1 < rows_.size() && rows_[i + 1][0] == rows_[i][0];
+  }
+
+  /// Whether a row is the units of the one above, though its cell over the times, such as TS or yyyy-mm-dd, names them.
+  [[nodiscard]] bool gives_units(std::size_t i) const {
+    if (!anchor_ || i == 0 || !is_content(i - 1) ||
+        names_in(rows_[i - 1]) < std::max<std::size_t>(names_in(rows_[i]), 1))
+      return false;
+    const std::string_view over_times = rows_[i][*anchor_];
+    if (to_lower(over_times).find("yy") != std::string::npos && over_times.size() > 4 && is_full_header(i - 1))
+      return true;
+    const auto units = std::ranges::count_if(rows_[i].cells, is_unit);
+    return names_the_anchor(i - 1) && (over_times == "TS" || (width_ > 2 && 2 * units > std::ssize(rows_[i].cells)));
   }
 
   [[nodiscard]] bool is_across(std::size_t i) const {
@@ -206,6 +262,7 @@ class Survey {
   std::size_t width_ = 0;                   ///< The most common one.
   std::size_t filled_ = 0;
   std::optional<std::size_t> anchor_;
+  std::vector<double> anchor_numbers_;
 };
 
 /// Whether a column can be parsed as it streams by: ids such as 007, and 1.234 where the point could be a thousands
@@ -226,27 +283,24 @@ bool is_plain(std::span<const HeldRow> data, std::size_t column, const Layout& l
   return sure_point || !doubtful_point;
 }
 
-std::vector<std::string> names_of(const HeldRow& header, std::span<const HeldRow> data) {
-  std::vector<std::string> names = header.cells;
-  if (is_comment(header[0])) {
-    names[0] = trim(header[0].substr(1));
-    if (names[0].empty()) names.erase(names.begin());
+/// The rows before a second table, whose columns may be of other kinds. A short table of metadata is no first one.
+std::span<const HeldRow> first_table(std::span<const HeldRow> rows, std::size_t header_line) {
+  constexpr std::size_t least_rows = 5;
+  constexpr std::size_t sure_rows = 12;
+  const auto is_time = [](const auto& cell) { return kind_of(cell) == CellKind::time; };
+  const auto is_record = [&](const HeldRow& row) {
+    return !is_comment(row[0]) && (resembles_data(row[0]) || std::ranges::any_of(row.cells, is_time));
+  };
+  const auto is_head = [](const HeldRow& row) { return could_be_header(row.view()); };
+  for (auto head = rows.begin(); (head = std::find_if(head, rows.end(), is_head)) != rows.end(); ++head) {
+    if (head->line < header_line) continue;
+    const auto end = std::find_if_not(head + 1, rows.end(), is_record);
+    const auto count = static_cast<std::size_t>(end - head - 1);
+    if (count < least_rows || (count < sure_rows && least_rows * count < static_cast<std::size_t>(rows.end() - end)))
+      continue;
+    return {rows.begin(), std::find_if(end, rows.end(), is_head)};
   }
-  // R and pandas write no name above the row labels, and blanks leave no trace of that.
-  const auto is_one_longer = [&](const HeldRow& row) { return row.cells.size() == names.size() + 1; };
-  const bool one_short = std::ranges::any_of(data.first(std::min<std::size_t>(data.size(), 2)), is_one_longer);
-  if (one_short &&
-      (header.starts.empty()
-           ? data[0][0] == "1" && data[data.size() > 1 ? 1 : 0][0] == "2" && std::ranges::all_of(data, is_one_longer)
-           : data[0][0] == "1" ||
-                 (!data[0].starts.empty() && header.starts[0] > data[0].starts[0] + data[0][0].size()))) {
-    names.insert(names.begin(), "");
-  } else if (one_short && !header.starts.empty()) {
-    // A date and its time of day under one name.
-    const auto clock = std::ranges::find(data[0].cells, CellKind::clock, [](const auto& c) { return kind_of(c); });
-    if (clock != data[0].cells.end()) names.insert(names.begin() + (clock - data[0].cells.begin()), "");
-  }
-  return names;
+  return rows;
 }
 
 }  // namespace
@@ -255,6 +309,22 @@ bool is_comment(std::string_view first_cell) {
   if (first_cell.starts_with('#'))
     return first_cell.size() < 3 || !(is_missing(first_cell) || first_cell.ends_with('!'));
   return first_cell == "%" || first_cell.starts_with("% ");
+}
+
+bool starts_with_sign_as_name(const HeldRow& row, std::size_t width) {
+  return row[0].size() == 1 && row.starts.empty() && row.cells.size() == width;
+}
+
+bool could_be_header(const Row& row) {
+  return row.cells.size() - std::ranges::count(row.cells, "") >= 2 && !is_comment(row.cells[0]) &&
+         std::ranges::none_of(row.cells, resembles_data) &&
+         std::ranges::any_of(row.cells, [](auto cell) { return !is_missing(cell); });
+}
+
+bool Layout::fits_anchor(std::string_view cell) const {
+  const CellKind kind = kind_of(cell);
+  if (kind == CellKind::time || kind == CellKind::clock) return true;
+  return anchor_holds == Anchor::numbers ? kind == CellKind::number : could_be_year(plain_number_or_nan(cell));
 }
 
 std::span<const std::string> times_across(std::span<const std::string> names) {
@@ -278,14 +348,16 @@ std::span<const std::string> times_across(std::span<const std::string> names) {
 }
 
 Layout find_layout(std::span<const HeldRow> rows, const ReadOptions& options, char delimiter) {
+  rows = first_table(rows, options.header_line.value_or(0));
   const Survey survey(rows, options);
-  Layout layout{.anchor = survey.anchor()};
+  Layout layout{.anchor = survey.anchor(), .anchor_holds = survey.anchor_holds()};
   if (options.header_line) {
     layout.first_data = survey.after_line(*options.header_line);
     if (layout.first_data > 0) layout.header = layout.first_data - 1;
-    if (layout.header && rows[*layout.header].line != *options.header_line) {
-      throw InputError(fmt::format("--header has {}, but no row starts on that line", *options.header_line));
+    if (layout.header && (rows[*layout.header].line != *options.header_line || rows[*layout.header].cells.empty())) {
+      throw InputError(fmt::format("`--header` has {}, but no row starts on that line", *options.header_line));
     }
+    if (layout.header) layout.first_data = survey.past_words(layout.first_data);
   } else {
     layout.first_data = survey.first_data();
     layout.header = survey.header(layout.first_data);
@@ -296,7 +368,8 @@ Layout find_layout(std::span<const HeldRow> rows, const ReadOptions& options, ch
   }
   const auto data = rows.subspan(layout.first_data);
   if (layout.header) {
-    layout.names = names_of(rows[*layout.header], data);
+    layout.names = names_of(rows[*layout.header], data, survey.width());
+    if (!options.header_line) complete_names(layout, rows);
   } else {
     for (const auto& row : data) {
       const bool counts = !is_comment(row[0]) && (!layout.anchor || resembles_data(row[*layout.anchor]));
@@ -312,4 +385,4 @@ Layout find_layout(std::span<const HeldRow> rows, const ReadOptions& options, ch
   return layout;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

@@ -7,7 +7,7 @@
 
 #include "io/rows.hpp"
 
-namespace nonstat {
+namespace nonstat::inline io_detail {
 
 /// A row that owns its cells.
 struct HeldRow {
@@ -30,13 +30,21 @@ struct Layout {
   std::vector<bool> plain;         ///< For each column: it holds plain numbers, so far.
   /// The column that tells data from notes: the first with times, or else with numbers. Unset if there is none.
   std::optional<std::size_t> anchor;
+  enum class Anchor { times, years, numbers } anchor_holds = Anchor::numbers;
+
+  /// Whether a cell is of the anchor's kind, and not just like data.
+  [[nodiscard]] bool fits_anchor(std::string_view cell) const;
 };
 
 [[nodiscard]] bool is_comment(std::string_view first_cell);
+/// Whether a header begins with a column called # or %, which is then no sign of a comment.
+[[nodiscard]] bool starts_with_sign_as_name(const HeldRow& row, std::size_t width);
+/// Whether a row is two or more names and nothing else.
+[[nodiscard]] bool could_be_header(const Row& row);
 [[nodiscard]] Layout find_layout(std::span<const HeldRow> rows, const ReadOptions& options, char delimiter);
 
 /// The names at the end of a header that are times and run one way, as in a table with a series in each row.
 /// A few others, such as a total, may follow them.
 [[nodiscard]] std::span<const std::string> times_across(std::span<const std::string> names);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

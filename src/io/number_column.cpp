@@ -6,12 +6,13 @@
 #include <utility>
 
 #include "io/cells.hpp"
+#include "io/columns.hpp"
 #include "io/text.hpp"
 #include "nonstat/numeric/error.hpp"
 #include "numeric/lane_kernel.hpp"
 #include "series/ascii.hpp"
 
-namespace nonstat {
+namespace nonstat::inline io_detail {
 namespace {
 
 constexpr double unreadable = std::numeric_limits<double>::infinity();
@@ -110,30 +111,50 @@ char NumberColumn::settle_decimal(const Words& words) {
                           : delimiter != ',' && small_integers == 0) {
     ambiguous_ = doubtful;
   } else if (doubtful_points == 0 || delimiter == ';') {
-    assumptions_.push_back(
-        fmt::format("read {} as {} (else give --decimal comma)", quote(doubtful), *written_number(doubtful, '.')));
+    assumptions_.emplace_back("thousands_mark", fmt::format("read {} as {} (else give `--decimal comma`)",
+                                                            quote(doubtful), *written_number(doubtful, '.')));
   }
   return '.';
 }
 
 void NumberColumn::read_words(const Words& words, const PanelOptions& options) {
   const char decimal = options.decimal ? *options.decimal : settle_decimal(words);
-  if (decimal == ',' && !options.decimal) assumptions_.emplace_back("read commas as decimal marks");
+  if (decimal == ',' && !options.decimal) assumptions_.emplace_back("decimal_comma", "read commas as decimal marks");
   std::vector<double> numbers(words.size());
-  std::string_view decorated;
+  bool decorated = false;
+  bool multiplied = false;
+  std::size_t truths = 0;
+  std::size_t codes = 0;
+  std::size_t figures = 0;
   for (std::size_t code = 0; code < words.size(); ++code) {
     const std::string_view word = trim(words[code]);
     numbers[code] = is_missing(word, options.missing) ? missing : written_number(word, decimal).value_or(unreadable);
-    if (decorated.empty() && std::isfinite(numbers[code]) && is_decorated(word)) {
-      decorated = word;
-      assumptions_.push_back(
-          fmt::format("dropped flags and signs beside numbers, reading {} as {}", quote(word), numbers[code]));
+    if (const auto truth = std::isinf(numbers[code]) ? truth_value(word) : std::nullopt) {
+      numbers[code] = *truth;
+      ++truths;
+      continue;
+    }
+    if (!std::isfinite(numbers[code])) continue;
+    const auto reading = [&] { return fmt::format("{} as {}", quote(word), numbers[code]); };
+    ++(could_be_code(word) ? codes : figures);
+    if (has_multiplier(word)) {
+      if (!std::exchange(multiplied, true)) assumptions_.emplace_back("multipliers", "read " + reading());
+    } else if (!decorated && is_decorated(word)) {
+      decorated = true;
+      assumptions_.emplace_back("flags_dropped", "dropped flags and signs beside numbers, reading " + reading());
     }
   }
+  // A stray TRUE among numbers is a slip.
+  for (std::size_t code = 0; truths > 0 && figures > 2 && code < words.size(); ++code) {
+    if (truth_value(trim(words[code]))) numbers[code] = unreadable;
+  }
+  constexpr std::size_t most_codes = 20;
+  could_be_labels_ = figures == 0 && codes <= most_codes && 3 * codes <= frame_->rows;
   hold(std::move(numbers));
 }
 
 bool NumberColumn::is_numeric() const {
+  if (could_be_labels_) return false;
   std::size_t good = 0;
   std::size_t bad = 0;
   const std::size_t voters = std::min<std::size_t>(frame_->rows, 10'000);
@@ -151,29 +172,25 @@ void NumberColumn::accept(Notices& assumptions) const {
   if (!ambiguous_.empty()) {
     throw InputError(
         fmt::format("column {}: {} is ambiguous, as its mark may set off decimals or thousands; give "
-                    "--decimal point or --decimal comma",
+                    "`--decimal point` or `--decimal comma`",
                     frame_->title(column_), quote(ambiguous_)));
   }
   for (const auto& assumption : assumptions_) {
-    const auto same_kind = [&](const auto& said) { return said.sentence.starts_with(assumption.sentence.substr(0, 6)); };
-    if (std::ranges::none_of(assumptions, same_kind)) assumptions.push_back(assumption);
+    if (std::ranges::count(assumptions, assumption.code, &Notice::code) == 0) assumptions.push_back(assumption);
   }
 }
 
 std::string NumberColumn::refusal(std::size_t row) const {
   const std::string text = frame_->text(row, column_);
-  if (text.starts_with('=')) {
-    return fmt::format("{}, column {}: {} is a formula without its result; open the file in a spreadsheet and save it",
-                       frame_->place(row), frame_->title(column_), quote(text));
-  }
   const bool other_mark = written_number(text, '.') || written_number(text, ',');
-  return fmt::format("{}, column {}: {} is not a finite number{}", frame_->place(row), frame_->title(column_),
-                     quote(text),
-                     other_mark ? " with the decimal mark of its column; correct it, or give --decimal"
-                                : "; correct it, or name it with --missing");
+  return cell_refusal(
+      *frame_, row, column_, quote(text),
+      other_mark ? "is not a finite number with the decimal mark of its column; correct it, or give `--decimal`"
+                 : "is not a finite number; correct it, or name it with `--missing`");
 }
 
-std::optional<double> remove_stand_ins(std::span<double> values) {
+std::optional<Notice> remove_stand_ins(std::span<double> values, const PanelOptions& options) {
+  if (std::ranges::count(options.missing, "none") > 0) return std::nullopt;
   auto [low, high] = extremes(values);
   if (low > high || !(looks_like_stand_in(low) || looks_like_stand_in(high))) return std::nullopt;
   const auto is_suspect = [&, ends = std::pair(low, high)](double x) {
@@ -196,7 +213,9 @@ std::optional<double> remove_stand_ins(std::span<double> values) {
       found = std::exchange(x, missing);
     }
   }
-  return found;
+  if (!found) return std::nullopt;
+  return Notice("stand_in",
+                fmt::format("read {} as missing, being far outside the data (`--missing none` keeps it)", *found));
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

@@ -7,7 +7,7 @@
 
 #include "nonstat/io/panel.hpp"
 
-namespace nonstat {
+namespace nonstat::inline io_detail {
 
 /// A column read as numbers. Text is parsed once for each distinct word, with the decimal mark settled from all of
 /// them.
@@ -20,7 +20,8 @@ class NumberColumn {
   [[nodiscard]] std::size_t column() const { return column_; }
   /// Every value that occurs, in no order.
   [[nodiscard]] std::span<const double> values() const { return cells_; }
-  /// Whether it has values, and more of them are numbers than not.
+  /// Whether it has values, and more of them are numbers than not. TRUE and FALSE, or a few codes such as 3M, are
+  /// numbers only if the column is chosen.
   [[nodiscard]] bool is_numeric() const;
   [[nodiscard]] bool is_empty() const;
   /// Adds what was assumed in reading it. Throws InputError if its numbers can be read in two ways.
@@ -39,9 +40,10 @@ class NumberColumn {
   std::shared_ptr<const std::vector<double>> storage_;
   Notices assumptions_;
   std::string ambiguous_;
+  bool could_be_labels_ = false;
 };
 
-/// Turns stand-ins for a missing value, such as -99.99 or 1e20 far outside the data, into NaN, and gives the last.
-std::optional<double> remove_stand_ins(std::span<double> values);
+/// Turns stand-ins for a missing value, such as -99.99 or 1e20 far outside the data, into NaN, and says so.
+std::optional<Notice> remove_stand_ins(std::span<double> values, const PanelOptions& options);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

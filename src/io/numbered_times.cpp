@@ -7,7 +7,7 @@
 #include "series/ascii.hpp"
 #include "series/civil.hpp"
 
-namespace nonstat {
+namespace nonstat::inline io_detail {
 namespace {
 
 using Wall = std::optional<std::int64_t>;
@@ -80,7 +80,7 @@ Reading decimal_year_reading(std::span<const double> numbers, const Extent& exte
   const auto parts = parts_of_year(numbers, 100);
   const bool quarters = parts.count() == 4 && parts[10] && parts[20] && parts[30] && parts[40];
   if ((quarters || parts == 0b1'1111'1111'1110) && std::floor(extent.high) > extent.low) {
-    assumptions.emplace_back(quarters ? "read the times as year.quarter" : "read the times as year.month");
+    assumptions.emplace_back("time_form", quarters ? "read the times as year.quarter" : "read the times as year.month");
     times.precision = quarters ? Precision::quarter : Precision::month;
     return [quarters](double x) {
       const std::int64_t digits = std::llround(100 * x);
@@ -90,7 +90,7 @@ Reading decimal_year_reading(std::span<const double> numbers, const Extent& exte
   times.years = true;
   const Extent phase = extent_of(numbers, [](double x) { return 12 * x - month_of_decimal_year(x); });
   if (phase.high - phase.low > 0.2 || extent.high - extent.low < 0.07 || extent.high > 9999) return nullptr;
-  assumptions.emplace_back("read decimal years as months");
+  assumptions.emplace_back("time_form", "read decimal years as months");
   times.precision = Precision::month;
   return [](double x) {
     const auto month = static_cast<std::int64_t>(month_of_decimal_year(x));
@@ -141,17 +141,17 @@ Reading date_reading(std::span<const double> numbers, const Extent& extent, cons
                      (kind == NameKind::year && extent.low >= 100 && extent.high < 1e4);
   if (years && !extent.whole) return decimal_year_reading(numbers, extent, times, assumptions);
   if (years || (kind == NameKind::year && extent.whole && could_be_year(extent.low) && extent.high < 1e5)) {
-    if (kind != NameKind::year) assumptions.emplace_back("read the times as years");
+    if (kind != NameKind::year) assumptions.emplace_back("time_form", "read the times as years");
     times.precision = Precision::year;
     return [](double x) { return checked_midnight(std::llround(x), 1, 1); };
   }
   if (are_serial_dates(numbers, extent, kind == NameKind::time && name.starts_with("dat"))) {
-    assumptions.emplace_back("read the times as a spreadsheet's serial dates");
+    assumptions.emplace_back("time_form", "read the times as a spreadsheet's serial dates");
     return serial_wall;
   }
   if (extent.whole && extent.high >= 1e5) {
     if (are_weeks(numbers, extent, name)) {
-      assumptions.emplace_back("read the times as years and ISO weeks");
+      assumptions.emplace_back("time_form", "read the times as years and ISO weeks");
       times.precision = Precision::week;
       return [](double x) { return iso_week(std::llround(x) / 100, std::llround(x) % 100); };
     }
@@ -159,7 +159,7 @@ Reading date_reading(std::span<const double> numbers, const Extent& extent, cons
   }
   for (const double per_second : {1.0, 1e3, 1e6, 1e9}) {
     if (extent.high < 1e8 * per_second || std::max(extent.high, -extent.low) > 1e10 * per_second) continue;
-    assumptions.emplace_back("read the times as Unix times in UTC");
+    assumptions.emplace_back("time_form", "read the times as Unix times in UTC");
     times.offsets.assign(numbers.size(), 0);
     return [per_second](double x) { return std::llround(x * (1e6 / per_second)); };
   }
@@ -196,4 +196,4 @@ TimeColumn read_numbered_times(const Frame& frame, const NumberColumn& column, N
   return times;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

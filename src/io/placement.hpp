@@ -1,31 +1,22 @@
 #pragma once
 #include <cstdint>
-#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "io/grid.hpp"
+#include "io/local_clock.hpp"
+#include "io/remarks.hpp"
 
-namespace nonstat {
-
-/// What was assumed for single series. The notice has the first remark of each kind, and the details have all.
-class Remarks {
- public:
-  enum Kind { block, repeated_hour, snapped, stand_in, combined, partial };
-
-  void add(Kind kind, const std::string& id, const std::string& remark);
-  void report(bool with_ids, Notices& assumptions, Notices& details) const;
-
- private:
-  std::map<Kind, std::vector<std::pair<std::string, std::string>>> remarks_;
-};
+namespace nonstat::inline io_detail {
 
 /// The rows of one series in order of time, and the slot of each. Rows that share a slot are to be aggregated.
 struct Placement {
   std::vector<std::uint32_t> rows;
   std::vector<std::int64_t> slots;
   Calendar calendar;
+  std::optional<Grid> grid;  ///< Unset for uneven times, and where the rows are only counted.
+  bool sparse = false;       ///< Set by the caller: most times may lack a row.
 };
 
 /// Puts the rows of one series after another on their calendars.
@@ -36,6 +27,8 @@ class Placer {
       : frame_(frame), columns_(std::move(columns)), times_(std::move(times)), options_(options), remarks_(remarks) {}
 
   [[nodiscard]] const TimeColumn& times() const { return times_; }
+  /// Those of the rows that were placed last.
+  [[nodiscard]] std::span<const std::int64_t> ticks() const { return ticks_; }
   /// Sorts `placement.rows`, drops those of other blocks and fills in the rest. Throws InputError.
   /// The first grid that is found becomes the hint for later series, so the longest should come first.
   void place(Placement& placement, const std::string& id);
@@ -45,14 +38,16 @@ class Placer {
  private:
   [[nodiscard]] std::string shown(std::size_t row) const;
   void keep_one_block(std::vector<std::uint32_t>& rows, const std::string& id);
-  std::optional<Grid> find_slots(std::vector<std::int64_t>& slots);
+  void find_slots(Placement& placement);
+  void refuse_misplaced(std::span<const std::uint32_t> rows) const;
   void sort_by_time(std::vector<std::uint32_t>& rows);
-  std::vector<OffsetChange> settle_offsets(std::vector<std::uint32_t>& rows);
-  void refuse_duplicates(std::span<const std::uint32_t> rows, const std::string& id);
+  void refuse_duplicates(std::span<const std::uint32_t> rows, const LocalClock& clock, const std::string& id);
   [[nodiscard]] std::string objection(const Placement& placement) const;
-  [[nodiscard]] Calendar calendar_of(const Grid& grid, std::vector<OffsetChange> offsets) const;
-  void remark_on_resampling(const Placement& placement, const std::string& id);
-  void place_unevenly(Placement& placement, std::vector<OffsetChange> offsets);
+  [[nodiscard]] Calendar calendar_of(Grid grid, LocalClock clock) const;
+  void remark_on_grid(const Placement& placement, const std::string& id);
+  void remark_on_lone_end(std::span<const std::uint32_t> rows, std::span<const std::int64_t> times,
+                          const std::string& id);
+  void place_unevenly(Placement& placement, LocalClock clock);
 
   const Frame& frame_;
   std::vector<std::size_t> columns_;
@@ -65,8 +60,9 @@ class Placer {
   struct {
     std::vector<std::int64_t> ticks, slots;
     std::optional<Grid> grid;
+    bool sparse = false;
   } last_;
   std::int64_t absent_slots_ = 0;
 };
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

@@ -11,7 +11,7 @@
 #include "nonstat/numeric/error.hpp"
 #include "series/ascii.hpp"
 
-namespace nonstat {
+namespace nonstat::inline io_detail {
 namespace {
 
 class RoleFinder {
@@ -47,13 +47,15 @@ class RoleFinder {
 
     const Columns unused = spare([&](auto j) { return !is_empty(j); });
     if (!unused.empty())
-      (options_.value.empty() ? assumptions_ : details).push_back("did not use " + described(unused));
+      (options_.value.empty() ? assumptions_ : details)
+          .emplace_back("unused_columns", "did not use " + described(unused));
     if (roles.time.empty() && !count_rows && !unused.empty()) {
-      assumptions_.emplace_back("found no times, and took the first row for the oldest");
+      assumptions_.emplace_back("no_times", "found no times, and took the first row for the oldest");
     }
-    details.push_back(roles.time.empty() ? "the rows are steps 1, 2, 3, ..." : "times are in " + described(roles.time));
-    details.push_back("values are in " + described(values));
-    if (!roles.id.empty()) details.push_back("ids are in " + described(roles.id));
+    details.emplace_back(
+        "roles", roles.time.empty() ? "the rows are steps 1, 2, 3, ..." : "times are in " + described(roles.time));
+    details.emplace_back("roles", "values are in " + described(values));
+    if (!roles.id.empty()) details.emplace_back("roles", "ids are in " + described(roles.id));
     return roles;
   }
 
@@ -146,6 +148,26 @@ class RoleFinder {
     return parts;
   }
 
+  /// A column of years, and the one column that names months, quarters or seasons, whatever it is called.
+  Columns with_named_months(std::size_t years) {
+    const auto names_months = [&](std::size_t j) {
+      constexpr std::size_t most_spellings = 40;
+      if (!texts(j) || texts(j)->words->size() > most_spellings) return false;
+      const Words& words = *texts(j)->words;
+      std::size_t months = 0;
+      for (std::size_t code = 0; code < words.size(); ++code) {
+        const std::string word = to_lower(words[code]);
+        months += month_or_season(word) || (word.size() == 2 && word >= "q1" && word <= "q4") ? 1 : 0;
+      }
+      return months >= 2 && 4 * months >= 3 * words.size();
+    };
+    const Columns found = spare(names_months);
+    if (found.size() != 1) return {years};
+    Columns parts{years, found[0]};
+    for (const std::size_t j : finer_parts(NameKind::month)) parts.push_back(j);
+    return parts;
+  }
+
   Columns with_clock(std::size_t date) {
     const auto first_cell = [&](std::size_t j) { return frame_.text(0, j); };
     const Columns clocks = spare([&](auto j) { return texts(j) && scan_clock(first_cell(j)); });
@@ -165,7 +187,7 @@ class RoleFinder {
       const Columns ds =
           spare([&](auto j) { return holds_dates(j) && equal_in_any_case(frame_.columns[j].name, "ds"); });
       if (ds.size() != 1 && called_so.size() != 1) {
-        throw InputError(fmt::format("{} hold dates; choose one with --time", described(dates)));
+        throw InputError(fmt::format("{} hold dates; choose one with `--time`", described(dates)));
       }
       dates = ds.size() == 1 ? ds : called_so;
     }
@@ -175,6 +197,7 @@ class RoleFinder {
       const Columns periods = named(NameKind::time);  // M01, Q1 or Jan, as the Bureau of Labor Statistics has them.
       if (parts.size() == 1 && periods.size() == 1 && texts(periods[0]) && !is_numeric(periods[0]))
         parts.push_back(periods[0]);
+      if (parts.size() == 1) parts = with_named_months(parts[0]);
       if (parts.size() > 1 || periods.empty()) return parts;
     }
     const Columns filled = spare([&](auto j) { return !is_empty(j); });
@@ -183,12 +206,12 @@ class RoleFinder {
     for (const NameKind kind : {time, step, quarter, month, week, day, hour, minute, second}) {
       const Columns found = named(kind);
       if (found.size() > 1)
-        throw InputError(fmt::format("{} could be the times; choose one with --time", described(found)));
+        throw InputError(fmt::format("{} could be the times; choose one with `--time`", described(found)));
       if (found.size() == 1 && (kind == time || is_numeric(found[0]))) return with_clock(found[0]);
     }
     const Columns compact = spare([&](auto j) { return holds_compact_dates(numbers(j)); });
     if (compact.size() != 1) return unnamed_time(filled, has_value);
-    assumptions_.push_back(fmt::format("took column {} for the times", frame_.title(compact[0])));
+    assumptions_.emplace_back("roles", fmt::format("took column {} for the times", frame_.title(compact[0])));
     return with_clock(compact[0]);
   }
 
@@ -223,11 +246,13 @@ class RoleFinder {
     const std::size_t j = *first;
     const auto all = [&](std::size_t k, auto test) { return std::ranges::all_of(numbers(k).values(), test); };
     const bool years = all(j, could_be_year);
+    const auto year_or_blank = [](double x) { return could_be_year(x) || std::isnan(x); };
+    if (Columns parts = all(j, year_or_blank) ? with_named_months(j) : Columns(); parts.size() > 1) return parts;
     if (Columns parts = years ? unnamed_parts({first, filled.end()}) : Columns(); parts.size() > 1) return parts;
     const bool steps = frame_.columns[j].name.empty() ||
                        (all(j, [](double x) { return x == std::floor(x); }) && (has_value || is_regular(j)));
     if (!(years || steps) || !is_monotonic(j, years)) return {};
-    assumptions_.push_back(fmt::format("took column {} for the times", frame_.title(j)));
+    assumptions_.emplace_back("roles", fmt::format("took column {} for the times", frame_.title(j)));
     return {j};
   }
 
@@ -276,12 +301,12 @@ class RoleFinder {
       ids = {candidates[0]};
     if (ids.size() > 1 && std::ranges::all_of(ids, [&](auto j) { return follows_from(j, ids[0]); })) ids.resize(1);
     if (ids.size() == 1 && !roles.time.empty()) {
-      assumptions_.push_back(fmt::format("took column {} for the ids", frame_.title(ids[0])));
+      assumptions_.emplace_back("roles", fmt::format("took column {} for the ids", frame_.title(ids[0])));
       return ids;
     }
     if (options_.resample) return {};
     throw InputError(
-        fmt::format("{}, and {} could tell the series apart; choose with --id, or name the times with --time",
+        fmt::format("{}, and {} could tell the series apart; choose with `--id`, or name the times with `--time`",
                     roles.time.empty() ? "no column holds times" : "the times have duplicates",
                     described(ids.empty() ? candidates : ids)));
   }
@@ -289,21 +314,26 @@ class RoleFinder {
   Columns find_values(const Roles& roles) {
     const auto is_part = [&](std::size_t j) { return names_[j] >= NameKind::year && roles.times.dated; };
     Columns values = spare([&](auto j) { return is_numeric(j) && !is_part(j); });
-    // A station's number stands before the date, and never changes.
+    // A station's number stands before the date, and never changes. A count of the rows is no series either.
     const auto is_label = [&](std::size_t j) {
       const auto cells = numbers(j).values();
+      if (cells.size() == frame_.rows && counts_rows(frame_.columns[j].name, cells)) return true;
       return !roles.time.empty() && j < roles.time[0] && std::ranges::count(cells, cells[0]) == std::ssize(cells);
     };
     if (frame_.rows > 1 && !std::ranges::all_of(values, is_label)) std::erase_if(values, is_label);
     if (values.empty()) values = spare([&](auto j) { return is_numeric(j); });
+    const auto holds_numbers = [&](std::size_t j) { return !holds_dates(j) && std::isfinite(numbers(j)[0]); };
+    if (values.empty()) values = spare(holds_numbers);
     if (values.empty()) values = spare([&](auto j) { return !holds_dates(j) && !is_empty(j); });
-    if (values.empty()) throw InputError("no column holds values; check --delimiter, or choose one with --value");
+    if (values.empty()) throw InputError("no column holds values; check `--delimiter`, or choose one with `--value`");
     if (values.size() == 1) return values;
     const bool all_named = std::ranges::none_of(values, [&](auto j) { return frame_.columns[j].name.empty(); });
-    if (!roles.id.empty() || !options_.regressors.empty() || !all_named || !is_numeric(values[0])) {
-      throw InputError(fmt::format("{} could be the values; choose with --value", described(values)));
+    if (!roles.id.empty() || !options_.regressors.empty() || !all_named ||
+        !(is_numeric(values[0]) || holds_numbers(values[0]))) {
+      throw InputError(fmt::format("{} could be the values; choose with `--value`", described(values)));
     }
-    assumptions_.push_back(fmt::format("read {} as {} series (--value chooses)", described(values), values.size()));
+    assumptions_.emplace_back(
+        "roles", fmt::format("read {} as {} series (`--value` chooses)", described(values), values.size()));
     return values;
   }
 
@@ -321,4 +351,4 @@ Roles find_roles(const Frame& frame, const PanelOptions& options, Notices& assum
   return RoleFinder(frame, options, assumptions).find(details);
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

@@ -7,7 +7,7 @@
 #include "io/number_column.hpp"
 #include "io/time_column.hpp"
 
-namespace nonstat {
+namespace nonstat::inline io_detail {
 
 /// What each column of a long or wide table is for.
 struct Roles {
@@ -21,4 +21,4 @@ struct Roles {
 /// Takes the roles that the options give, and finds the others if only one reading makes sense.
 [[nodiscard]] Roles find_roles(const Frame& frame, const PanelOptions& options, Notices& assumptions, Notices& details);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

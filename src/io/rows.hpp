@@ -10,7 +10,7 @@
 #include "nonstat/io/reader.hpp"
 
 /// The two sources of rows, delimited text and workbooks, and the one step from rows to a frame.
-namespace nonstat {
+namespace nonstat::inline io_detail {
 
 struct Row {
   std::vector<std::string_view> cells;  ///< Trimmed, and without the empty ones at the end.
@@ -30,6 +30,9 @@ class RowSource {
 /// Fills a buffer as far as it can, and gives the count; 0 at the end.
 using ByteSource = std::function<std::size_t(char* buffer, std::size_t size)>;
 
+/// What the gzip data in `head` and then in `rest`, which may be null, stand for. `head` must outlive the result.
+[[nodiscard]] ByteSource gunzipped(std::string_view head, ByteSource rest);
+
 /// Delimiters beyond single characters.
 inline constexpr char any_blanks = ' ';
 inline constexpr char wide_blanks = '\x02';  ///< Two or more, so that cells may hold a space.
@@ -46,4 +49,4 @@ inline constexpr char no_delimiter = '\n';
 /// `delimiter` is 0 for a workbook.
 [[nodiscard]] Frame build_frame(RowSource& rows, const ReadOptions& options, char delimiter);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

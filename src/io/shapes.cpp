@@ -11,7 +11,7 @@
 #include "series/ascii.hpp"
 #include "series/time_text.hpp"
 
-namespace nonstat {
+namespace nonstat::inline io_detail {
 namespace {
 
 Columns range_of(std::size_t first, std::size_t count) {
@@ -50,10 +50,11 @@ Frame melt(const Frame& frame, const Columns& ids, std::optional<std::size_t> pa
   melted.columns.push_back(owned_column("ds", std::move(time_codes), std::move(times)));
   melted.columns.push_back(plain ? owned_column("y", std::move(numbers))
                                  : owned_column("y", std::move(value_codes), std::move(values)));
-  melted.assumptions.push_back(
-      fmt::format("read columns {} to {} as times across", frame.title(across.front()), frame.title(across.back())));
+  melted.assumptions.emplace_back("times_across", fmt::format("read columns {} to {} as times across",
+                                                              frame.title(across.front()), frame.title(across.back())));
   if (const std::size_t rest = frame.columns.size() - across.back() - 1; rest > 0) {
-    melted.assumptions.push_back(fmt::format("did not use {}", titles(frame, range_of(across.back() + 1, rest))));
+    melted.assumptions.emplace_back("unused_columns",
+                                    fmt::format("did not use {}", titles(frame, range_of(across.back() + 1, rest))));
   }
   return melted;
 }
@@ -64,7 +65,7 @@ bool starts_cycle(const std::vector<std::string>& names, std::size_t first, int 
     if (first + k > names.size()) return false;
     const std::string name = to_lower(names[first + k - 1]);
     const bool fits = length == 4 ? name == fmt::format("q{}", k) || name == fmt::format("qtr{}", k)
-                                  : month_number(name) == k || plain_number(name) == k;
+                                  : month_or_season(name) == k || plain_number(name) == k;
     if (!fits) return false;
   }
   return true;
@@ -85,12 +86,21 @@ bool is_year(const Frame& frame, std::size_t row, std::size_t column) {
   return could_be_year(plain_number(frame.text(row, column)).value_or(0));
 }
 
-/// Without a header: one year after another, each with twelve numbers.
+/// Without a header: one year after another, up or down, each with twelve numbers and perhaps their sum or mean.
 bool is_bare_calendar(const Frame& frame) {
   const auto* years = std::get_if<Numbers>(&frame.columns[0].cells);
-  const auto breaks = [](double a, double b) { return b != a + 1; };
-  return frame.columns.size() == 13 && years && is_year(frame, 0, 0) &&
-         std::ranges::adjacent_find(*years, breaks) == years->end();
+  if ((frame.columns.size() != 13 && frame.columns.size() != 14) || !years || !is_year(frame, 0, 0)) return false;
+  const double step = frame.rows > 1 && (*years)[1] < (*years)[0] ? -1 : 1;
+  if (std::ranges::adjacent_find(*years, [&](double a, double b) { return b != a + step; }) != years->end())
+    return false;
+  if (frame.columns.size() == 13) return true;
+  const auto number = [&](std::size_t j) { return plain_number_or_nan(frame.text(frame.rows / 2, j)); };
+  double sum = 0;
+  double size = 0;
+  for (const std::size_t j : range_of(1, 12))
+    std::tie(sum, size) = std::pair(sum + number(j), size + std::abs(number(j)));
+  constexpr double rounding = 0.02;
+  return std::min(std::abs(number(13) - sum), std::abs(12 * number(13) - sum)) <= rounding * size;
 }
 
 /// Whether the rows are the twelve months or the four quarters.
@@ -143,4 +153,4 @@ std::optional<Frame> to_long_form(const Frame& frame, const PanelOptions& option
   return melt(frame, ids_among(first), std::nullopt, range_of(first, count), numbered("", count));
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

@@ -9,13 +9,13 @@
 
 namespace nonstat {
 
-void append_number(std::string& text, double number) {
+void io_detail::append_number(std::string& text, double number) {
   if (std::isnan(number)) return;
   std::array<char, 32> digits;
   text.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), number + 0.0) - digits.data());
 }
 
-std::size_t utf8_length(std::string_view text) {
+std::size_t io_detail::utf8_length(std::string_view text) {
   // Table 3-7 of the Unicode standard.
   const auto byte = [&](std::size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0; };
   const int lead = byte(0);
@@ -37,25 +37,26 @@ std::string printable(std::string_view text) {
     const bool control = character < " " || (character >= "\x7f" && character < "\u00a0");
     const bool reorders = (character >= "\xe2\x80\xaa" && character <= "\xe2\x80\xae") ||
                           (character >= "\xe2\x81\xa6" && character <= "\xe2\x81\xa9");
-    shown += control || reorders ? "\ufffd" : character;
+    const bool unfit_for_xml = character == "\xef\xbf\xbe" || character == "\xef\xbf\xbf";
+    shown += control || reorders || unfit_for_xml ? "\ufffd" : character;
     text.remove_prefix(std::max<std::size_t>(character.size(), 1));
   }
   return shown;
 }
 
-bool begins_like_formula(std::string_view text) {
+bool io_detail::begins_like_formula(std::string_view text) {
   const std::size_t first = text.find_first_not_of(' ');
   if (first == std::string_view::npos) return false;
   if (text[first] == '-' && text.find_first_not_of("0123456789.", first + 1) == std::string_view::npos) return false;
   return std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
 }
 
-std::string quote(std::string_view text) {
+std::string io_detail::quote(std::string_view text) {
   constexpr std::size_t longest = 60;
   return fmt::format("\"{}{}\"", printable(text.substr(0, longest)), text.size() > longest ? "..." : "");
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
+std::string io_detail::counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 

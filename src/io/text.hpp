@@ -4,7 +4,7 @@
 #include <string_view>
 
 /// What the writers and the reader's messages share.
-namespace nonstat {
+namespace nonstat::inline io_detail {
 
 /// Writers pass their text on whenever they hold this much.
 inline constexpr std::size_t chunk_size = 1 << 16;
@@ -24,4 +24,4 @@ void append_number(std::string& text, double number);
 /// "1 row", "2 rows".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

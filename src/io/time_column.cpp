@@ -10,7 +10,7 @@
 #include "series/ascii.hpp"
 #include "series/civil.hpp"
 
-namespace nonstat {
+namespace nonstat::inline io_detail {
 namespace {
 
 constexpr std::int64_t absent = TimeColumn::absent;
@@ -38,7 +38,7 @@ TimeColumn from_clocks(const Texts& texts, Notices& assumptions) {
   for (std::size_t code = 0; code < texts.words->size(); ++code) {
     times.ticks.push_back(scan_clock((*texts.words)[code]).value_or(unreadable));
   }
-  assumptions.emplace_back("read the times of day as seconds after midnight");
+  assumptions.emplace_back("time_form", "read the times of day as seconds after midnight");
   return times;
 }
 
@@ -51,10 +51,18 @@ TimeColumn from_column(const Frame& frame, std::size_t column, const PanelOption
   if (scan_clock(frame.text(0, column))) return from_clocks(std::get<Texts>(cells), assumptions);
   const NumberColumn numbers(frame, column, {.decimal = options.decimal});
   numbers.accept(assumptions);
-  return read_numbered_times(frame, numbers, assumptions);
+  const std::string name = to_lower(frame.columns[column].name);
+  Notices said;
+  TimeColumn times = read_numbered_times(frame, numbers, said);
+  if (kind_of_name(name) != NameKind::step || options.date_order) {
+    if (auto dates = read_digit_dates(numbers.values(), times, name.starts_with("dat"), options, assumptions))
+      return std::move(*dates);
+  }
+  assumptions.insert(assumptions.end(), said.begin(), said.end());
+  return times;
 }
 
-/// One part of a date in a column of its own: a number, a month's name, Q1, M01 or a time of day.
+/// One part of a date in a column of its own: a number, a month's name, DJF, Q1, M01 or a time of day.
 class DatePart {
  public:
   DatePart(const Frame& frame, std::size_t column) : numbers_(frame, column, {}) {
@@ -64,7 +72,7 @@ class DatePart {
     for (std::size_t code = 0; code < texts->words->size(); ++code) {
       const std::string_view word = (*texts->words)[code];
       double part = plain_number(word.substr(!word.empty() && is_letter(word[0]) ? 1 : 0)).value_or(missing);
-      if (const auto month = month_number(word)) part = *month;
+      if (const auto month = month_or_season(word)) part = *month;
       if (const auto clock = scan_clock(word)) std::tie(part, kind_) = std::pair(*clock, NameKind::time);
       if (!std::isnan(part) && to_lower(word[0]) == 'q') kind_ = NameKind::quarter;
       parts_.push_back(part);
@@ -118,8 +126,9 @@ TimeColumn from_columns(const Frame& frame, std::span<const std::size_t> columns
   Notices unsaid;
   const TimeColumn base = from_column(frame, columns[0], options, unsaid);
   if (!base.dated) {
-    throw InputError(fmt::format("column {} holds neither years nor dates; list the parts of --time from the year down",
-                                 frame.title(columns[0])));
+    throw InputError(
+        fmt::format("column {} holds neither years nor dates; list the parts of `--time` from the year down",
+                    frame.title(columns[0])));
   }
   if (base.precision != Precision::year) assumptions.insert(assumptions.end(), unsaid.begin(), unsaid.end());
   TimeColumn times{.dated = true, .precision = base.precision};
@@ -132,6 +141,9 @@ TimeColumn from_columns(const Frame& frame, std::span<const std::size_t> columns
   NameKind last = base.precision == Precision::year ? year : base.precision == Precision::month ? month : day;
   for (const std::size_t column : columns.subspan(1)) {
     const DatePart parts(frame, column);
+    if (const std::string first = frame.text(0, column); month_or_season(first) && !month_number(first))
+      assumptions.emplace_back("time_form",
+                               fmt::format("dated seasons such as {} by their middle month", quote(first)));
     const NameKind named = kind_of_name(frame.columns[column].name);
     const NameKind next = last == year    ? month
                           : last == month ? day
@@ -166,4 +178,4 @@ TimeColumn read_times(const Frame& frame, std::span<const std::size_t> columns, 
   return times;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

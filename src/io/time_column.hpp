@@ -9,7 +9,7 @@
 #include "numeric/rounding.hpp"
 #include "series/time_text.hpp"
 
-namespace nonstat {
+namespace nonstat::inline io_detail {
 
 /// The time of each row as a whole number of ticks: microseconds on the wall clock for dates, else 1/scale of a unit.
 /// Text is parsed once for each distinct word, so the tables below are indexed by its code.
@@ -51,4 +51,4 @@ struct TimeColumn {
 /// Moves the dates that have offsets to the wall clock of `times.zone`. The others are taken to be on it.
 void move_to_zone(TimeColumn& times);
 
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

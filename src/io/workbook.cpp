@@ -1,32 +1,27 @@
-// SpreadsheetML (ECMA-376). Cells become the text that a CSV would hold, with dates in ISO form, so that one set of
-// rules finds the layout of both.
-#include <fmt/core.h>
+#include "io/workbook.hpp"
 
-#include <cmath>
-#include <deque>
+#include <charconv>
+#include <filesystem>
+#include <functional>
 #include <map>
+#include <optional>
 
-#include "io/cells.hpp"
-#include "io/rows.hpp"
-#include "io/text.hpp"
-#include "io/xml_part.hpp"
 #include "nonstat/numeric/error.hpp"
 #include "series/ascii.hpp"
-#include "series/civil.hpp"
 
-namespace nonstat {
+namespace nonstat::inline io_detail {
 namespace {
 
-constexpr std::size_t sheet_columns = 16'384;
-constexpr std::uint32_t sheet_rows = 1 << 20;
 constexpr std::size_t most_sheets = 10'000;
-const std::string workbook_part = "xl/workbook.xml";
+constexpr std::size_t most_relationships = 100'000;
 
-enum class Style : std::uint8_t { number, date, clock };
-
-Style built_in_style(unsigned id) {
-  if ((id >= 18 && id <= 21) || id == 32 || id == 33 || id == 45 || id == 47) return Style::clock;
-  return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58) ? Style::date : Style::number;
+/// ECMA-376 part 1, 18.8.30. 27 to 36 and 50 to 58 are Chinese, Japanese and Korean, and 71 to 81 are Thai.
+/// 46 and 79 are elapsed times, which stay numbers.
+Style built_in_style(std::uint32_t id) {
+  const auto within = [&](std::uint32_t first, std::uint32_t last) { return id >= first && id <= last; };
+  if (within(18, 21) || within(32, 33) || id == 45 || id == 47 || within(75, 76) || id == 78 || id == 80)
+    return Style::clock;
+  return within(14, 22) || within(27, 36) || within(50, 58) || within(71, 77) || id == 81 ? Style::date : Style::number;
 }
 
 /// What a format such as `[$-409]mmm\-yy` or `0.0 "days"` shows. Elapsed time, `[h]:mm`, stays a number.
@@ -50,216 +45,152 @@ Style style_of(std::string_view code) {
   return has("yd") ? Style::date : has("hs") ? Style::clock : has("m") ? Style::date : Style::number;
 }
 
-/// The text of a string, whole or in runs, without its phonetic reading.
-std::string rich_text(pugi::xml_node string) {
-  std::string text;
-  for (const auto part : string.children()) {
-    if (is_named(part.name(), "t")) text += part.child_value();
-    if (is_named(part.name(), "r")) text += child_named(part, "t").child_value();
-  }
-  return text;
+/// Calls a function for each opening tag of a part.
+void for_each_tag(Archive& archive, const std::string& part, std::function<void(const XmlTag&)> visit) {
+  struct Tags : XmlPart {
+    using XmlPart::XmlPart;
+    void open(const XmlTag& tag) override { visit(tag); }
+    std::function<void(const XmlTag&)> visit;
+  } tags(archive, part);
+  tags.visit = std::move(visit);
+  tags.parse();
 }
 
-struct Sheet {
-  std::string name;
-  std::string part;
-  bool hidden;
-};
-
-struct Workbook {
-  explicit Workbook(std::string_view bytes) : archive(bytes) {
-    if (!archive.has(workbook_part)) {
-      throw InputError("the file is a zip archive but no xlsx workbook; unzip it, or save it as xlsx or CSV");
-    }
-    read_sheets();
-    read_styles();
-    from_1904 = Elements(archive, workbook_part, "workbookPr").next().attribute("date1904").as_bool();
-    for (Elements all(archive, "xl/sharedStrings.xml", "si"); const auto string = all.next();) {
-      archive.spend(sizeof(std::string));
-      strings.push_back(rich_text(string));
-    }
-  }
-
-  void read_sheets() {
-    std::map<std::string, std::string> parts;
-    for (Elements all(archive, "xl/_rels/workbook.xml.rels", "Relationship"); const auto link = all.next();) {
-      const std::string target = link.attribute("Target").value();
-      if (parts.size() > 2 * most_sheets) refuse_damaged("it has too many parts");
-      parts[link.attribute("Id").value()] = target.starts_with('/') ? target.substr(1) : "xl/" + target;
-    }
-    for (Elements all(archive, workbook_part, "sheet"); const auto sheet = all.next();) {
-      const std::string_view state = sheet.attribute("state").as_string("visible");
-      if (sheets.size() == most_sheets) refuse_damaged("it has too many sheets");
-      sheets.push_back(
-          {sheet.attribute("name").value(), parts[attribute_named(sheet, "id").value()], state != "visible"});
-    }
-  }
-
-  void read_styles() {
-    std::map<unsigned, Style> custom;
-    Elements formats(archive, "xl/styles.xml", "numFmts");
-    for (const auto format : formats.next().children()) {
-      if (const auto id = format.attribute("numFmtId"))
-        custom[id.as_uint()] = style_of(format.attribute("formatCode").value());
-    }
-    Elements cell_formats(archive, "xl/styles.xml", "cellXfs");
-    for (const auto format : cell_formats.next().children()) {
-      const unsigned id = format.attribute("numFmtId").as_uint();
-      if (format.type() == pugi::node_element) styles.push_back(custom.contains(id) ? custom[id] : built_in_style(id));
-    }
-  }
-
-  Archive archive;
-  std::vector<Sheet> sheets;
-  std::vector<Style> styles;
-  std::deque<std::string> strings;
-  bool from_1904 = false;
-};
-
-/// Those of a cell, found in one pass.
-struct Attributes {
-  explicit Attributes(pugi::xml_node cell) {
-    for (auto each = cell.first_attribute(); each; each = each.next_attribute()) {
-      const char* name = each.name();
-      const char letter = name[0] != 0 && name[1] == 0 ? name[0] : ' ';
-      if (letter == 'r') place = each;
-      if (letter == 't') type = each;
-      if (letter == 's') style = each;
-    }
-  }
-
-  pugi::xml_attribute place, type, style;
-};
-
-class SheetRows : public RowSource {
+/// The parts that a part refers to. "" is the package itself.
+class Relationships {
  public:
-  SheetRows(Workbook& book, const Sheet& sheet) : book_(book), rows_(book.archive, sheet.part, "row") {}
+  Relationships(Archive& archive, const std::filesystem::path& part) {
+    const auto folder = part.parent_path();
+    for_each_tag(archive, folder / "_rels" / (part.filename() += ".rels"), [&](const XmlTag& tag) {
+      if (tag.name != "Relationship" || tag["TargetMode"] == "External") return;
+      if (links_.size() == most_relationships) refuse_damaged("it has too many parts");
+      // The transitional and the strict forms differ only before the last slash.
+      const std::string_view type = tag["Type"];
+      std::string target(tag["Target"]);
+      std::ranges::replace(target, '\\', '/');
+      links_[std::string(tag["Id"])] = {std::string(type.substr(type.rfind('/') + 1)),
+                                        ("/" / folder / target).lexically_normal().relative_path()};
+    });
+  }
 
-  bool next(Row& row) override {
-    if (waiting_.empty()) waiting_ = rows_.next();
-    if (waiting_.empty()) return false;
-    row.cells.clear();
-    row.line = ++line_;
-    const unsigned number = waiting_.attribute("r").as_uint(line_);
-    if (number < line_ || number > sheet_rows) refuse_damaged(fmt::format("row {} is out of order", number));
-    if (number > line_) return true;  // Empty rows are not stored.
-    read_cells(std::exchange(waiting_, {}), row);
-    return true;
+  /// A part of this type, or empty.
+  [[nodiscard]] std::string of_type(std::string_view type) const {
+    const auto found = std::ranges::find_if(links_, [&](const auto& link) { return link.second.type == type; });
+    return found == links_.end() ? "" : found->second.part;
+  }
+
+  [[nodiscard]] std::string worksheet(std::string_view id) const {
+    const auto found = links_.find(id);
+    return found == links_.end() || found->second.type != "worksheet" ? "" : found->second.part;
   }
 
  private:
-  void read_cells(pugi::xml_node cells, Row& row) {
-    made_.clear();
-    std::size_t column = 0;
-    std::size_t length = 0;
-    std::size_t filled = 0;
-    for (auto cell = cells.first_child(); cell; cell = cell.next_sibling()) {
-      if (!is_named(cell.name(), "c")) continue;
-      const Attributes attributes(cell);
-      std::size_t named = 0;
-      for (const char* at = attributes.place.value(); *at >= 'A' && *at <= 'Z' && named <= sheet_columns; ++at) {
-        named = 26 * named + (*at - 'A' + 1);
-      }
-      column = named > 0 ? named : column + 1;
-      if (column > sheet_columns) refuse_damaged(fmt::format("row {} has a cell beyond the sheet", line_));
-      const std::string_view text = trim(text_of(cell, attributes));
-      if (text.empty()) continue;
-      if (column > row.cells.size()) row.cells.resize(column);
-      row.cells[column - 1] = text;
-      length += text.size();
-      ++filled;
-    }
-    if (length > longest_line) {
-      throw InputError(fmt::format("line {} is longer than the limit of {} MB", line_, longest_line >> 20));
-    }
-    // Shared strings and absent cells are a second kind of compression.
-    book_.archive.spend(length + sizeof(std::string_view) * (row.cells.size() - std::min(filled, row.cells.size())));
-  }
-
-  std::string_view text_of(pugi::xml_node cell, const Attributes& attributes) {
-    const std::string_view type = attributes.type.value();
-    if (type == "inlineStr") return made_.emplace_back(rich_text(child_named(cell, "is")));
-    const std::string_view value = child_named(cell, "v").child_value();
-    if (value.empty()) {
-      // A formula that was never calculated must not pass for a missing value.
-      const auto formula = child_named(cell, "f");
-      if (formula.empty() || type == "str") return "";
-      return made_.emplace_back(std::string("=") + formula.child_value());
-    }
-    if (type == "s") {
-      const double index = plain_number(value).value_or(-1);
-      if (index < 0 || index >= static_cast<double>(book_.strings.size())) {
-        refuse_damaged(fmt::format("row {} refers to a text that is absent", line_));
-      }
-      return book_.strings[static_cast<std::size_t>(index)];
-    }
-    const unsigned style = attributes.style.as_uint();
-    if ((!type.empty() && type != "n") || style >= book_.styles.size() || book_.styles[style] == Style::number) {
-      return value;
-    }
-    const auto serial = plain_number(value);
-    const auto wall = serial ? serial_wall(*serial + (book_.from_1904 ? 1462 : 0)) : std::nullopt;
-    if (!wall) return value;
-    const std::string label = Calendar::dates({.first = *wall}).label(0);
-    if (book_.styles[style] == Style::date || *serial < 0 || *serial > 1) return made_.emplace_back(label);
-    if (clock_of(*wall) == 0) return *serial < 0.5 ? "00:00:00" : "24:00:00";
-    return made_.emplace_back(label.substr(label.find('T') + 1));
-  }
-
-  Workbook& book_;
-  Elements rows_;
-  pugi::xml_node waiting_;
-  std::uint32_t line_ = 0;
-  std::deque<std::string> made_;
+  struct Link {
+    std::string type;
+    std::string part;
+  };
+  std::map<std::string, Link, std::less<>> links_;
 };
 
-/// Empty sheets, charts and pages of notes have no numbers near their top.
-bool has_data(Workbook& book, const Sheet& sheet) {
-  SheetRows rows(book, sheet);
-  int count = 0;
-  for (Row row; count < 2 && rows.next(row) && row.line < 1000;) {
-    count += std::ranges::any_of(row.cells, resembles_data) ? 1 : 0;
-  }
-  return count == 2;
+bool is_true(std::string_view text) { return text == "1" || text == "true"; }
+
+void append_utf8(std::string& text, std::uint32_t code) {
+  const auto put = [&](std::uint32_t byte) { text += static_cast<char>(byte); };
+  if (code < 0x80) return put(code);
+  const std::uint32_t later = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  put((0xFF80U >> later & 0xFFU) | code >> 6 * later);
+  for (std::uint32_t k = later; k-- > 0;) put(0x80U | (code >> 6 * k & 0x3FU));
 }
 
-std::string names_of(const std::vector<Sheet>& sheets) {
-  std::string names;
-  for (const auto& sheet : sheets) (names += names.empty() ? "" : ", ") += quote(sheet.name);
-  return names;
-}
-
-Sheet choose_sheet(Workbook& book, const std::optional<std::string>& wanted) {
-  const auto& sheets = book.sheets;
-  if (sheets.empty()) refuse_damaged("it has no sheets");
-  if (wanted) {
-    const auto named = std::ranges::find_if(sheets, [&](const Sheet& s) { return equal_in_any_case(*wanted, s.name); });
-    if (named != sheets.end()) return *named;
-    for (std::size_t k = 0; k < sheets.size(); ++k) {
-      if (refers_to(*wanted, sheets[k].name, k)) return sheets[k];
-    }
-    throw InputError(fmt::format("--sheet has {}, but the sheets are {}", quote(*wanted), names_of(sheets)));
-  }
-  std::vector<Sheet> filled;
-  for (const auto& sheet : sheets) {
-    if (sheets.size() > 1 && !sheet.hidden && has_data(book, sheet)) filled.push_back(sheet);
-  }
-  if (filled.size() > 1)
-    throw InputError(fmt::format("sheets {} hold data; choose one with --sheet", names_of(filled)));
-  return filled.empty() ? sheets[0] : filled[0];
+/// The UTF-16 unit of the escape at the start of the text, if there is one.
+std::optional<std::uint32_t> escaped_unit(std::string_view text) {
+  if (text.size() < 7 || !text.starts_with("_x") || text[6] != '_') return std::nullopt;
+  std::uint32_t unit = 0;
+  return std::from_chars(&text[2], &text[6], unit, 16).ptr == &text[6] ? std::optional(unit) : std::nullopt;
 }
 
 }  // namespace
 
-Frame read_workbook(std::string_view bytes, const ReadOptions& options) {
-  Workbook book(bytes);
-  const Sheet sheet = choose_sheet(book, options.sheet);
-  if (!book.archive.has(sheet.part)) refuse_damaged(fmt::format("sheet {} is absent", quote(sheet.name)));
-  SheetRows rows(book, sheet);
-  Frame frame = build_frame(rows, options, 0);
-  auto& said = book.sheets.size() > 1 && !options.sheet ? frame.assumptions : frame.details;
-  said.insert(said.begin(), "took sheet " + quote(sheet.name));
-  return frame;
+void decode_escapes(std::string& text) {
+  if (text.find("_x") == std::string::npos) return;
+  std::string decoded;
+  for (std::string_view rest = text; !rest.empty();) {
+    auto code = escaped_unit(rest);
+    if (!code) decoded += rest.front();
+    rest.remove_prefix(code ? 7 : 1);
+    if (!code) continue;
+    if (const std::uint32_t low = escaped_unit(rest).value_or(0); *code >> 10U == 0x36 && low >> 10U == 0x37) {
+      code = 0x10000 + ((*code & 0x3FFU) << 10U | (low & 0x3FFU));
+      rest.remove_prefix(7);
+    }
+    append_utf8(decoded, *code);
+  }
+  text = std::move(decoded);
 }
 
-}  // namespace nonstat
+std::uint32_t whole_number(std::string_view text, std::uint32_t otherwise) {
+  std::from_chars(text.data(), text.data() + text.size(), otherwise);
+  return otherwise;
+}
+
+Workbook::Workbook(std::string_view bytes) : archive(bytes) {
+  const std::string part = Relationships(archive, "").of_type("officeDocument");
+  if (part.ends_with(".bin")) throw InputError("the file is a binary workbook (xlsb); save it as xlsx or CSV");
+  if (archive.has(part)) read_sheets(part);
+  if (sheets.empty())
+    throw InputError("the file is a zip archive but no xlsx workbook; unzip it, or save it as xlsx or CSV");
+}
+
+void Workbook::read_sheets(const std::string& part) {
+  const Relationships links(archive, part);
+  for_each_tag(archive, part, [&](const XmlTag& tag) {
+    if (tag.depth == 1 && tag.name == "workbookPr") from_1904 = is_true(tag["date1904"]);
+    if (tag.depth == 1 && tag.name == "calcPr") wants_calculation = is_true(tag["fullCalcOnLoad"]);
+    if (tag.depth != 2 || tag.name != "sheet") return;
+    if (sheets.size() == most_sheets) refuse_damaged("it has too many sheets");
+    const bool hidden = !tag["state"].empty() && tag["state"] != "visible";
+    sheets.push_back({std::string(tag["name"]), links.worksheet(tag["id"]), hidden});
+    archive.spend(sheets.back().part.size());
+    decode_escapes(sheets.back().name);
+  });
+  read_styles(links.of_type("styles"));
+  read_strings(links.of_type("sharedStrings"));
+}
+
+void Workbook::read_styles(const std::string& part) {
+  std::map<std::uint32_t, Style> custom;
+  std::string list;
+  for_each_tag(archive, part, [&](const XmlTag& tag) {
+    if (tag.depth == 1) list = tag.name;
+    if (tag.depth != 2) return;
+    const std::uint32_t id = whole_number(tag["numFmtId"]);
+    if (list == "numFmts") custom[id] = style_of(tag["formatCode"]);
+    if (list == "cellXfs") styles.push_back(custom.contains(id) ? custom[id] : built_in_style(id));
+  });
+}
+
+void Workbook::read_strings(const std::string& part) {
+  // A string is one text, or runs that have one each. Its phonetic reading, in rPh, is no part of it.
+  struct Strings : XmlPart {
+    Strings(Workbook& workbook, const std::string& name) : XmlPart(workbook.archive, name), book(workbook) {}
+    void open(const XmlTag& tag) override {
+      if (tag.depth == 1) is_string = tag.name == "si";
+      if (tag.depth == 2) phonetic = tag.name == "rPh";
+      if (is_string && !phonetic && tag.name == "t") collect(text);
+    }
+    void close(int depth) override {
+      if (depth != 1 || !is_string) return;
+      decode_escapes(text);
+      book.strings_ += text;
+      book.string_ends_.push_back(book.strings_.size());
+      text.clear();
+    }
+    Workbook& book;
+    std::string text;
+    bool is_string = false;
+    bool phonetic = false;
+  };
+  Strings(*this, part).parse();
+}
+
+}  // namespace nonstat::inline io_detail

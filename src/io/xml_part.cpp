@@ -3,55 +3,34 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <new>
 
 #include "io/text.hpp"
 #include "nonstat/io/reader.hpp"
 #include "nonstat/numeric/error.hpp"
 
-namespace nonstat {
+namespace nonstat::inline io_detail {
 namespace {
 
 constexpr std::size_t piece_size = 1 << 16;
-/// Its tree takes up to twenty times as much.
-constexpr std::size_t largest_element = std::size_t{16} << 20;
+constexpr int deepest_element = 200;
+/// Expat puts this between a namespace and a name.
+constexpr char separator = '\n';
 
 [[noreturn]] void refuse_size() {
   throw InputError(fmt::format("the workbook unzips to more than the limit of {} MB; save the sheet as CSV",
                                largest_unzipped >> 20));
 }
 
-/// Whether the tag whose name starts at `at` is called `name`.
-bool is_tag(std::string_view text, std::size_t at, std::string_view name) {
-  const std::string_view ahead = text.substr(at, 64);
-  const std::size_t end = ahead.find_first_of(" \t\r\n/><");
-  if (end == std::string_view::npos) return false;
-  const std::string_view tag = ahead.substr(0, end);
-  return tag.substr(tag.find(':') + 1) == name;
-}
-
-/// The start of the first opening tag.
-std::size_t first_opening(std::string_view text, std::string_view name) {
-  std::size_t at = text.find('<');
-  while (at != std::string_view::npos && !is_tag(text, at + 1, name)) at = text.find('<', at + 1);
-  return at;
-}
-
-/// The end of the last element that is complete, or 0.
-std::size_t last_closing(std::string_view text, std::string_view name) {
-  for (std::size_t at = text.size(); at > 0;) {
-    const std::size_t limit = at;
-    at = text.rfind('<', at - 1);
-    if (at == std::string_view::npos) break;
-    const std::size_t end = text.substr(0, limit).find('>', at);
-    if (end == std::string_view::npos) continue;
-    if (text[at + 1] == '/' ? is_tag(text, at + 2, name) : text[end - 1] == '/' && is_tag(text, at + 1, name)) {
-      return end + 1;
-    }
-  }
-  return 0;
-}
+std::string_view local_name(std::string_view name) { return name.substr(name.rfind(separator) + 1); }
 
 }  // namespace
+
+void check_element_size(std::size_t size) {
+  if (size <= largest_element) return;
+  throw InputError(fmt::format("a row of the workbook is longer than the limit of {} MB; save the sheet as CSV",
+                               largest_element >> 20));
+}
 
 void refuse_damaged(std::string_view what) {
   throw InputError(fmt::format("the workbook is damaged ({}); open it in a spreadsheet and save it again", what));
@@ -74,66 +53,108 @@ void Archive::spend(std::size_t bytes) {
   if (spent_ > largest_unzipped) refuse_size();
 }
 
-Elements::Elements(Archive& archive, std::string part, std::string name)
-    : archive_(archive), part_(std::move(part)), name_(std::move(name)), file_(nullptr, zip_fclose) {
+std::string_view XmlTag::operator[](std::string_view attribute) const {
+  for (const char** each = attributes; *each != nullptr; each += 2) {
+    if (local_name(*each) == attribute) return each[1];
+  }
+  return {};
+}
+
+/// An exception must not pass through Expat, which is C.
+template <auto step, class... Values>
+void XmlPart::guarded(void* self, Values... values) noexcept {
+  auto& part = *static_cast<XmlPart*>(self);
+  if (part.failure_) return;
+  try {
+    part.unparsed_ = 0;
+    (part.*step)(values...);
+  } catch (...) {
+    part.failure_ = std::current_exception();
+    XML_StopParser(part.parser_.get(), XML_FALSE);
+  }
+}
+
+XmlPart::XmlPart(Archive& archive, std::string part)
+    : archive_(archive),
+      part_(std::move(part)),
+      file_(nullptr, zip_fclose),
+      parser_(XML_ParserCreateNS(nullptr, separator), XML_ParserFree) {
+  if (!parser_) throw std::bad_alloc();
+  XML_SetUserData(parser_.get(), this);
+  XML_SetElementHandler(parser_.get(), guarded<&XmlPart::on_open>, guarded<&XmlPart::on_close>);
+  XML_SetCharacterDataHandler(parser_.get(), guarded<&XmlPart::on_text>);
+  XML_SetStartDoctypeDeclHandler(parser_.get(), guarded<&XmlPart::on_doctype>);
   zip_stat_t status;
-  if (zip_stat(archive.zip_.get(), part_.c_str(), ZIP_FL_NOCASE, &status) != 0) return;
+  if (zip_stat(archive.zip_.get(), part_.c_str(), ZIP_FL_NOCASE, &status) != 0 || status.size == 0) return;
   if (status.size > largest_unzipped) refuse_size();
   file_.reset(zip_fopen_index(archive.zip_.get(), status.index, 0));
   if (!file_) refuse_damaged(quote(part_) + " cannot be unzipped");
 }
 
-bool Elements::read_more() {
-  if (!file_) return false;
-  const std::size_t before = text_.size();
-  if (before >= largest_element) {
-    throw InputError(fmt::format("a row of the workbook is longer than the limit of {} MB; save the sheet as CSV",
-                                 largest_element >> 20));
+void XmlPart::on_open(const char* name, const char** attributes) {
+  const int depth = depth_++;
+  if (depth == deepest_element) refuse_damaged(quote(part_) + " is nested too deeply");
+  const std::string_view whole = name;
+  const std::string_view local = local_name(whole);
+  const std::string_view space = whole.substr(0, whole.size() - local.size());
+  if (depth == 0) namespace_ = space;
+  collected_ = nullptr;
+  if (foreign_depth_ > 0 || space != namespace_) {
+    ++foreign_depth_;
+  } else {
+    open({local, depth, attributes});
   }
-  text_.resize(before + std::max(before, piece_size));
-  const zip_int64_t count = zip_fread(file_.get(), text_.data() + before, text_.size() - before);
+}
+
+void XmlPart::on_close(const char* /*name*/) {
+  --depth_;
+  collected_ = nullptr;
+  if (foreign_depth_ > 0) {
+    --foreign_depth_;
+  } else {
+    close(depth_);
+  }
+}
+
+void XmlPart::on_text(const char* text, int size) {
+  if (collected_ != nullptr) check_element_size(collected_->append(text, size).size());
+}
+
+/// The format forbids one, and its entities could multiply the text.
+void XmlPart::on_doctype(const char* /*name*/, const char* /*system_id*/, const char* /*public_id*/, int /*internal*/) {
+  refuse_damaged(quote(part_) + " declares a document type");
+}
+
+XML_Status XmlPart::parse_piece() {
+  check_element_size(unparsed_);
+  // Expat scans an unfinished tag again from its start, so the pieces grow with it.
+  const std::size_t size = std::max(unparsed_, piece_size);
+  void* buffer = XML_GetBuffer(parser_.get(), static_cast<int>(size));
+  if (buffer == nullptr) throw std::bad_alloc();
+  const zip_int64_t count = zip_fread(file_.get(), buffer, size);
   if (count < 0) refuse_damaged(quote(part_) + " cannot be unzipped");
   archive_.spend(count);
-  text_.resize(before + count);
+  unparsed_ += count;
   if (count == 0) file_.reset();
-  return count > 0;
+  return XML_ParseBuffer(parser_.get(), static_cast<int>(count), count == 0 ? 1 : 0);
 }
 
-bool Elements::parse_piece() {
-  while (read_more()) {
-    const std::size_t start = first_opening(text_, name_);
-    // The tail may hold the beginning of a tag.
-    text_.erase(0, start != std::string::npos ? start : text_.size() - std::min<std::size_t>(text_.size(), 64));
-    const std::size_t end = start == std::string::npos ? 0 : last_closing(text_, name_);
-    if (end == 0) continue;
-    constexpr unsigned options = pugi::parse_default | pugi::parse_fragment | pugi::parse_ws_pcdata_single;
-    const auto parsed = piece_.load_buffer(text_.data(), end, options, pugi::encoding_utf8);
-    if (parsed.status == pugi::status_out_of_memory) throw std::bad_alloc();
-    if (!parsed) refuse_damaged(quote(part_) + " is not XML");
-    text_.erase(0, end);
-    return true;
+bool XmlPart::parse() try {
+  while (!failure_ && (paused_ || file_)) {
+    const XML_Status status = paused_ ? XML_ResumeParser(parser_.get()) : parse_piece();
+    if (failure_) break;
+    paused_ = status == XML_STATUS_SUSPENDED;
+    if (paused_) return true;
+    if (status != XML_STATUS_ERROR) continue;
+    const XML_Error error = XML_GetErrorCode(parser_.get());
+    if (error == XML_ERROR_NO_MEMORY) throw std::bad_alloc();
+    refuse_damaged(fmt::format("{} is not XML: {}", quote(part_), XML_ErrorString(error)));
   }
-  if (first_opening(text_, name_) != std::string::npos) refuse_damaged(quote(part_) + " is cut short");
+  if (failure_) std::rethrow_exception(failure_);
   return false;
+} catch (...) {
+  failure_ = std::current_exception();
+  throw;
 }
 
-pugi::xml_node Elements::next() {
-  do {
-    node_ = node_.next_sibling();
-    if (node_.empty()) {
-      if (!parse_piece()) return {};
-      node_ = piece_.first_child();
-    }
-  } while (!is_named(node_.name(), name_));
-  return node_;
-}
-
-pugi::xml_node child_named(pugi::xml_node node, std::string_view name) {
-  return node.find_child([&](pugi::xml_node child) { return is_named(child.name(), name); });
-}
-
-pugi::xml_attribute attribute_named(pugi::xml_node node, std::string_view name) {
-  return node.find_attribute([&](pugi::xml_attribute attribute) { return is_named(attribute.name(), name); });
-}
-
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

@@ -1,14 +1,22 @@
 #pragma once
+#include <expat.h>
 #include <zip.h>
 
 #include <cstddef>
+#include <exception>
 #include <memory>
-#include <pugixml.hpp>
 #include <string>
 #include <string_view>
 
-/// The XML parts of a zip archive, read in pieces so that memory does not grow with their size.
-namespace nonstat {
+/// The XML parts of a zip archive, parsed as they are unzipped, so that memory does not grow with their size.
+namespace nonstat::inline io_detail {
+
+/// The most text that one tag, string or row of a workbook may hold.
+inline constexpr std::size_t largest_element = std::size_t{16} << 20;
+
+[[noreturn]] void refuse_damaged(std::string_view what);
+/// Throws InputError if `size` is past `largest_element`.
+void check_element_size(std::size_t size);
 
 class Archive {
  public:
@@ -18,46 +26,66 @@ class Archive {
   [[nodiscard]] bool has(const std::string& part) const;
   /// Counts bytes against `largest_unzipped`.
   void spend(std::size_t bytes);
+  /// Starts the count again, before a part is read for the second time.
+  void forget_spending() { spent_ = 0; }
 
  private:
-  friend class Elements;
+  friend class XmlPart;
 
   std::unique_ptr<zip_t, void (*)(zip_t*)> zip_;
   std::size_t spent_ = 0;
 };
 
-/// The elements of one name in a part, in order. They must be siblings. An absent part has none.
-class Elements {
- public:
-  Elements(Archive& archive, std::string part, std::string name);
+/// An opening tag. It is valid during the call that receives it.
+struct XmlTag {
+  std::string_view name;    ///< Without its namespace.
+  int depth;                ///< The root has 0.
+  const char** attributes;  ///< Names and values in turn, then null.
 
-  /// Null at the end. The node is valid until the next call.
-  pugi::xml_node next();
+  /// The value of the attribute with this name in any namespace, or empty.
+  [[nodiscard]] std::string_view operator[](std::string_view attribute) const;
+};
+
+/// Passes the content of a part to the functions of a derived class. Elements outside the namespace of the root are
+/// extensions, and are skipped with all that they hold. An absent part has no content.
+class XmlPart {
+ public:
+  XmlPart(Archive& archive, std::string part);
+  XmlPart(const XmlPart&) = delete;
+  XmlPart& operator=(const XmlPart&) = delete;
+  virtual ~XmlPart() = default;
+
+  /// Parses until `pause` is called, or else to the end, and then gives false.
+  /// Throws InputError, and the same again if it is called after that.
+  bool parse();
+
+ protected:
+  virtual void open(const XmlTag& tag) = 0;
+  virtual void close(int /*depth*/) {}
+  void pause() { XML_StopParser(parser_.get(), XML_TRUE); }
+  /// Appends the text of the element that was just opened.
+  void collect(std::string& text) { collected_ = &text; }
 
  private:
-  bool read_more();
-  bool parse_piece();
+  template <auto step, class... Values>
+  static void guarded(void* self, Values... values) noexcept;
+  void on_open(const char* name, const char** attributes);
+  void on_close(const char* name);
+  void on_text(const char* text, int size);
+  void on_doctype(const char* name, const char* system_id, const char* public_id, int internal);
+  XML_Status parse_piece();
 
   Archive& archive_;
   std::string part_;
-  std::string name_;
   std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file_;
-  std::string text_;
-  pugi::xml_document piece_;
-  pugi::xml_node node_;
+  std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_;
+  std::string namespace_;
+  std::string* collected_ = nullptr;
+  int depth_ = 0;
+  int foreign_depth_ = 0;     ///< How many of the open elements are being skipped.
+  std::size_t unparsed_ = 0;  ///< About the bytes that the parser holds of a tag that has not ended.
+  bool paused_ = false;
+  std::exception_ptr failure_;
 };
 
-/// These ignore the prefix of a namespace, which writers choose freely.
-[[nodiscard]] inline bool is_named(const char* whole, std::string_view name) {
-  std::size_t matched = 0;  // Past the name's length once they differ.
-  for (; *whole != 0; ++whole) {
-    matched = *whole == ':' ? 0 : matched < name.size() && *whole == name[matched] ? matched + 1 : name.size() + 1;
-  }
-  return matched == name.size();
-}
-[[nodiscard]] pugi::xml_node child_named(pugi::xml_node node, std::string_view name);
-[[nodiscard]] pugi::xml_attribute attribute_named(pugi::xml_node node, std::string_view name);
-
-[[noreturn]] void refuse_damaged(std::string_view what);
-
-}  // namespace nonstat
+}  // namespace nonstat::inline io_detail

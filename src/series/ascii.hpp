@@ -4,7 +4,7 @@
 #include <string_view>
 
 /// Character classes that do not depend on the locale.
-namespace nonstat {
+namespace nonstat::inline series_detail {
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
@@ -30,4 +30,4 @@ constexpr std::string_view trim(std::string_view text) {
   return text;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline series_detail

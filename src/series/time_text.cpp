@@ -5,7 +5,7 @@
 #include "series/ascii.hpp"
 #include "series/civil.hpp"
 
-namespace nonstat {
+namespace nonstat::inline series_detail {
 namespace {
 
 constexpr std::size_t longest_time = 64;
@@ -45,17 +45,21 @@ bool take(std::string_view& text, std::string_view word) {
   return true;
 }
 
-/// Takes hh:mm[:ss[.fff]] or hh[mm[ss]], and AM or PM, off the front.
+/// Takes hh:mm[:ss] or hh[mm[ss]], a fraction of the last of these, and AM or PM, off the front.
 std::optional<std::int64_t> take_clock(std::string_view& text) {
   auto hour = take_digits(text, 1, 2);
   const bool colons = take(text, ":");
+  const std::size_t after_hour = text.size();
   const auto minute = take_digits(text, colons ? 2 : 0, 2);
+  const std::size_t after_minute = text.size();
   const auto second = take_digits(text, colons && take(text, ":") ? 2 : 0, 2);
   if (!hour || !minute || !second || *minute > 59 || *second > 59) return std::nullopt;
   std::int64_t part = 0;
   if (take(text, ".") || take(text, ",")) {
+    const std::size_t before_mark = text.size() + 1;
+    const int seconds = before_mark == after_hour ? 3600 : before_mark == after_minute ? 60 : 1;
     for (std::int64_t unit = micros_per_second / 10; !text.empty() && is_digit(text.front()); unit /= 10) {
-      part += unit * *take_digits(text, 1, 1);
+      part += seconds * unit * *take_digits(text, 1, 1);
     }
   }
   text = trim(text);
@@ -180,8 +184,8 @@ std::optional<TimeText> scan_date(std::string_view text) {
   const auto is = [&](auto... shapes) { return ((shape == shapes) || ...); };
   using enum Precision;
   if (is("4nn", "4Mn", "4mndn")) return TimeText{a, b, c};
-  if (is("nn4", "nnn")) return TimeText{c, b, a, day, true, short_year};
-  if (is("nM4", "nMn")) return TimeText{c, b, a, day, false, short_year};
+  if (is("nn4", "nnn")) return TimeText{c, b, a, day, true, short_year, 0, {}, short_year};
+  if (is("nM4", "nMn")) return TimeText{c, b, a, day, false, short_year, 0, {}, short_year};
   if (is("Mn4", "Mnn")) return TimeText{c, a, b, day, false, short_year};
   if (is("4M", "nM", "4mn")) return TimeText{a, b, 1, month, false, short_year};
   if (is("M4", "Mn")) return TimeText{b, a, 1, month, false, short_year};
@@ -224,6 +228,9 @@ std::optional<TimeText> scan_time(std::string_view text) {
   if (const std::size_t dash = text.find(" - "); dash != std::string_view::npos && scan_time(text.substr(dash + 3))) {
     return scan_time(text.substr(0, dash));  // An interval stands for its start.
   }
+  // XML Schema lets a date name its zone, which leaves it the same day.
+  if (text.size() > 10 && (text[10] == '+' || text[10] == 'Z') && text[4] == '-' && scan_offset(text.substr(10)))
+    return scan_date(text.substr(0, 10));
   const std::size_t start = clock_start(text);
   if (start == std::string_view::npos) return scan_date(text);
   if (start == 0) return std::nullopt;
@@ -258,6 +265,12 @@ std::optional<int> month_number(std::string_view word) {
   return static_cast<int>(found - month_names.begin()) % 12 + 1;
 }
 
+std::optional<int> month_or_season(std::string_view word) {
+  const std::size_t season =
+      word.size() == 3 ? std::string_view("djfmamjjasondj").find(to_lower(word)) : std::string_view::npos;
+  return season == std::string_view::npos ? month_number(word) : static_cast<int>(season) + 1;
+}
+
 std::optional<std::int64_t> iso_week(std::int64_t year, std::int64_t week) {
   const auto fourth = checked_midnight(year, 1, 4);
   if (!fourth || week < 1 || week > 53) return std::nullopt;
@@ -265,4 +278,4 @@ std::optional<std::int64_t> iso_week(std::int64_t year, std::int64_t week) {
   return civil_of(monday + 3 * micros_per_day).year == year ? std::optional(monday) : std::nullopt;
 }
 
-}  // namespace nonstat
+}  // namespace nonstat::inline series_detail

@@ -68,6 +68,82 @@ TEST(Layout, ObeysTheOptions) {
   EXPECT_EQ(reading_of("ds;Gr\xf6\xdf\n1;5\n2;6\n"), "Gr\xf6\xdf 1 steps: 5 6");
 }
 
+TEST(Layout, NamesColumnsByTheHeaderAndNotTheirUnits) {
+  const std::string rows = "2020-01-01,1,5\n2020-01-02,2,6\n";
+  const std::string expected = "a 2020-01-01 daily: 1 2 | b 2020-01-01 daily: 5 6";
+  for (const char* head : {"TIMESTAMP,a,b\nTS,degC,degC\n,Avg,Smp\n", "Stichtag,a,b\nyyyy-mm-dd,°C,furlongs\n",
+                           "date,a,b\n,m3/s,1000 t\n", "time,a,b\ndate,[mm],[K]\n"}) {
+    EXPECT_EQ(reading_of(head + rows), expected) << head;
+    EXPECT_EQ(reading_of(head + rows, {}, {.header_line = 1}), expected) << head;
+  }
+  const std::string file = "\"TOA5\",\"x\",\"y\"\nTIMESTAMP,a,b\nTS,degC,degC\n";
+  EXPECT_EQ(reading_of(file + "2020-01-01,1,5\n" + file + "2020-01-02,2,6\n"), expected);
+}
+
+TEST(Layout, JoinsHeaderRowsSoThatNoIdRepeats) {
+  const std::string rows = "2020-01-01,1,2,3,4\n";
+  for (const char* head :
+       {",n,,s,\n,a,b,a,b\ndate,,,,\n", ",n,n,s,s\n,a,b,a,b\ndate,,,,\n", "date,n,,s,\n,a,b,a,b\n"}) {
+    EXPECT_EQ(
+        reading_of(head + rows),
+        "n/a 2020-01-01 monthly: 1 | n/b 2020-01-01 monthly: 2 | s/a 2020-01-01 monthly: 3 | s/b 2020-01-01 monthly: 4")
+        << head;
+  }
+  EXPECT_EQ(reading_of("t,a,a,a (2)\n1,5,6,7\n"), "a 1 steps: 5 | a (3) 1 steps: 6 | a (2) 1 steps: 7");
+}
+
+TEST(Layout, SkipsRemarksAndFooters) {
+  for (const char* text : {"ds,y\n2020-01,1\n2020-02,2,revised in 2021\n2020-03,3,,*\n",
+                           "ds,y\n2020-01,1\n2020-02,2\n2020-03,3\n_____\ncreated: 2022-01-20 / 10:00:00\n",
+                           "yyyy mm y\n2020 1 1\n2020 2 2\n2020 3 3#  Provisional\n\n1981-2010 base "
+                           "period\n2020 is provisional too\n",
+                           ";;y\n2020;January;1\n;February;2\n;March;3\n"}) {
+    EXPECT_EQ(reading_of(text), "y 2020-01-01 monthly: 1 2 3") << text;
+  }
+  EXPECT_THAT(reading_of("ds,y,id\n1,5,Lee\n2,6,Smith, J\n"), HasSubstr("line 3, column 4: \"J\" lies beyond"));
+  EXPECT_THAT(reading_of("ds,y,x\n2020-01,1,1\n2020-02,2,2\n2020-03,abc\n", {.value = {"y"}}), HasSubstr("line 4"));
+}
+
+TEST(Layout, ReadsYearsDownWithoutAHeader) {
+  for (const char* text : {"2019 2020\n2019 1 2 3 4 5 6 7 8 9 10 11 12\n2020 13 14 -999 -999 -999 -999 -999 -999 -999 "
+                           "-999 -999 -999\n-999\nAn index\n",
+                           "2020,13,14\n2019,1,2,3,4,5,6,7,8,9,10,11,12,78\n"}) {
+    EXPECT_EQ(reading_of(text), "y 2019-01-01 monthly: 1 2 3 4 5 6 7 8 9 10 11 12 13 14") << text;
+  }
+  EXPECT_EQ(reading_of("season,year,y\nDJF,2020,1\nMAM,2020,2\nJJA,2020,3\n"), "y 2020-01-01 quarterly: 1 2 3");
+}
+
+TEST(Layout, ReadsTheFirstOfStackedTables) {
+  std::string first = "date,y\n";
+  std::string same = first;
+  std::string wider = "region,date,a,b\n";
+  for (int k = 0; k < 6; ++k) {
+    first += fmt::format("{},{}\n", day(k), k);
+    same += fmt::format("{},9\n", day(k));
+    for (const char* region : {"n", "s"}) wider += fmt::format("{},{},7,8\n", region, day(k));
+  }
+  for (const auto& [second, line] :
+       {std::pair{"\n" + wider, 9}, {"\nStation B\n" + same, 10}, {"date,z" + same.substr(6), 8}}) {
+    EXPECT_EQ(reading_of(first + second), "y 2024-01-01 daily: 0 1 2 3 4 5") << second;
+    EXPECT_THAT(note_on(first + second), HasSubstr(fmt::format("--header {} reads the next", line)));
+  }
+  EXPECT_EQ(reading_of(first + "\nStation B\n" + same, {}, {.header_line = 10}), "y 2024-01-01 daily: 9 9 9 9 9 9");
+  EXPECT_EQ(reading_of(first + "\nPage 2\nDate,Y\n2024-01-07,6\n"), "y 2024-01-01 daily: 0 1 2 3 4 5 6");
+}
+
+TEST(Layout, KeepsIdsThatLookLikeComments) {
+  for (const std::string id : {"% margin", "# of orders", "#12", "%", "#"}) {
+    EXPECT_EQ(reading_of(fmt::format("id,ds,y\n{0},2020-01,1\n{0},2020-02,2\n# a note, 2020\nB,2020-01,3\n", id)),
+              id + " 2020-01-01 monthly: 1 2 | B 2020-01-01 monthly: 3");
+  }
+  EXPECT_EQ(reading_of("#,date,sales\n1,2020-01,5\n2,2020-02,7\n"), "sales 2020-01-01 monthly: 5 7");
+}
+
+TEST(Layout, FillsDownLabelsThatHeadTheirBlocks) {
+  EXPECT_EQ(reading_of("id,ds,y\nn,2020-01,1\n,2020-02,2\ns,2020-01,3\n,2020-02,4\n"),
+            "n 2020-01-01 monthly: 1 2 | s 2020-01-01 monthly: 3 4");
+}
+
 TEST(Layout, RefusesWhatIsNoTable) {
   EXPECT_THAT(reading_of("ds,y\n1,1,200\n2,1,300\n3,900\n"), HasSubstr("line 2, column 3: \"200\""));
   EXPECT_THAT(reading_of("ds,y\nFebruary 2020,1\nMarch 2020,2\nApirl 2020,4\n"), HasSubstr("line 4, column \"ds\""));
@@ -87,6 +163,30 @@ TEST(Numbers, AreReadAsPeopleWriteThem) {
   EXPECT_THAT(reading_of(doubtful), HasSubstr("ambiguous"));
   EXPECT_THAT(reading_of(doubtful, {.decimal = ','}), HasSubstr(": 1200 1300"));
   EXPECT_THAT(reading_of("ds,y\n1,5\n2,6 k\n3,7\n"), HasSubstr("line 3, column \"y\": \"6 k\""));
+}
+
+TEST(Numbers, MayHaveMultipliersOrBeTruthValues) {
+  EXPECT_EQ(reading_of("ds,y\n1,1.70M\n2,778.47K\n3,$2bn\n4,-3k\n5,12\n"),
+            "y 1 steps: 1700000 778470 2000000000 -3000 12");
+  EXPECT_EQ(reading_of("date,1M,3M\n2020-01,1,2\n"), "1M 2020-01-01 monthly: 1 | 3M 2020-01-01 monthly: 2");
+  EXPECT_EQ(reading_of("ds,open\n1,TRUE\n2,false\n3,True\n"), "open 1 steps: 1 0 1");
+  const std::string flagged = "ds,sales,promo\n1,5,TRUE\n2,6,FALSE\n";
+  EXPECT_EQ(reading_of(flagged), "sales 1 steps: 5 6");
+  EXPECT_THAT(series_of(flagged, {.regressors = {"promo"}}).regressors.at(0).values, ElementsAre(1, 0));
+  EXPECT_THAT(reading_of("ds,y\n1,5\n2,6\n3,TRUE\n4,8\n"), HasSubstr("line 4"));
+}
+
+TEST(Tables, LeaveOutTotalsButNoPlace) {
+  const std::string places = "site,x,z\nGrand Junction,1,10\nMean Creek,2,20\nc,3,30\nd,4,40\ne,5,50\n";
+  const auto rows = [](const std::string& text) {
+    Notices notices;
+    return make_table(parse_frame(text), {}, notices).rows();
+  };
+  for (const char* last :
+       {"", "Total,15,150\n", "Average,3,30\n", "Region,15,150\n", ",15,150\n", "Sum,15,150\nMean,3,30\n"})
+    EXPECT_EQ(rows(places + last), 5) << last;
+  EXPECT_EQ(rows(places + "f,15,60\n"), 6);
+  EXPECT_EQ(rows("name,a,total\na,1,2\ntotal,2,5\n"), 2);
 }
 
 TEST(Numbers, NeverPassAStandIn) {

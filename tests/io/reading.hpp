@@ -4,6 +4,7 @@
 #include <cmath>
 #include <string>
 
+#include "nonstat/command/spelling.hpp"
 #include "nonstat/io/panel.hpp"
 #include "nonstat/io/reader.hpp"
 #include "nonstat/numeric/error.hpp"
@@ -27,8 +28,22 @@ inline std::string reading_of(std::string_view bytes, const PanelOptions& option
   try {
     return shown(make_panel(parse_frame(bytes, how), options));
   } catch (const InputError& error) {
-    return error.what();
+    return spell_as_flags(error.what());
   }
 }
+
+/// The one series of a file.
+inline Series series_of(std::string_view bytes, const PanelOptions& options = {}) {
+  return make_panel(parse_frame(bytes), options).series.at(0);
+}
+
+/// What the reader says that it skipped or assumed.
+inline std::string note_on(std::string_view bytes, const PanelOptions& options = {}) {
+  const Notices notices = make_panel(parse_frame(bytes), options).notices;
+  return notices.empty() ? "" : spell_as_flags(notices[0].sentence);
+}
+
+/// The ISO date so many days after Monday, 1 January 2024.
+inline std::string day(int later) { return Calendar::dates({.first = 19723 * micros_per_day}).label(later); }
 
 }  // namespace nonstat::testing

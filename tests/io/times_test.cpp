@@ -3,11 +3,14 @@
 #include <ranges>
 
 #include "io/reading.hpp"
+#include "series/civil.hpp"
 
 namespace nonstat::testing {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::HasSubstr;
+using ::testing::StartsWith;
 
 /// The reading of a file with these times, set apart by bars, and the values 1, 2, 3, ...
 std::string with_times(std::string_view times, const PanelOptions& options = {}, const char* name = "ds") {
@@ -56,6 +59,104 @@ TEST(Times, AreRefusedWhenTheyCouldMeanTwoThings) {
   EXPECT_THAT(with_times("2020-02-28|2020-02-29|2020-02-30"), HasSubstr("line 4, column \"ds\": \"2020-02-30\""));
   EXPECT_THAT(with_times("2020-02-28|2020-02-29|2020-02-28"),
               HasSubstr("line 4: the time \"2020-02-28\" is a duplicate of line 2"));
+}
+
+/// Days from 1 March 2010 on, written by a format of the year's two digits, the month, its name and the day.
+std::string written_days(const char* format, int count, int outage = 0) {
+  constexpr std::string_view names = "JANFEBMARAPRMAYJUNJULAUGSEPOCTNOVDEC";
+  std::string text;
+  for (int k = 0; k < count; ++k) {
+    const Civil date = civil_of(midnight(2010, 3, 1) + (k < count / 2 ? k : k + outage) * micros_per_day);
+    text += k > 0 ? "|" : "";
+    text +=
+        fmt::format(fmt::runtime(format), date.year % 100, date.month, names.substr(3 * date.month - 3, 3), date.day);
+  }
+  return text;
+}
+
+TEST(Times, TakeTheOrderThatIsEvenlySpaced) {
+  for (const char* format :
+       {"{0:02}{2}{3:02}", "{0:02}-{2}-{3:02}", "{3:02}-{2}-{0:02}", "{3:02}{2}{0:02}", "{0:02}.{1:02}.{3:02}",
+        "{0:02}/{1:02}/{3:02}", "{3:02}/{1:02}/{0:02}", "{1:02}/{3:02}/{0:02}", "{0:02}{1:02}{3:02}",
+        "{3:02}{1:02}{0:02}", "{3:02}{1:02}20{0:02}", "{1:02}{3:02}20{0:02}"}) {
+    for (const auto& [count, outage] : {std::pair{40, 0}, {306, 0}, {1000, 0}, {1000, 200}}) {
+      EXPECT_THAT(with_times(written_days(format, count, outage)), StartsWith("y 2010-03-01 daily: 1 2 3"))
+          << format << count;
+    }
+  }
+  EXPECT_EQ(with_times("31-Dec-20|31-Dec-21|31-Dec-22"), "y 2020-12-31 yearly: 1 2 3");
+  EXPECT_EQ(with_times("99DEC31|00JAN01|00JAN02"), "y 1999-12-31 daily: 1 2 3");
+  EXPECT_EQ(with_times("101001|101002|101003"), "y 101001 steps: 1 2 3");
+}
+
+TEST(Times, ObeyTheGivenOrder) {
+  const char* doubtful = "10MAR05|10MAR06|10MAR07";
+  EXPECT_THAT(with_times(doubtful), HasSubstr("ambiguous; give --dates day-first or --dates year-first"));
+  EXPECT_EQ(with_times(doubtful, {.date_order = DateOrder::year_first}), "y 2010-03-05 daily: 1 2 3");
+  EXPECT_EQ(with_times(doubtful, {.date_order = DateOrder::day_first}), "y 2005-03-10 yearly: 1 2 3");
+  EXPECT_EQ(with_times("010220|020220", {.date_order = DateOrder::day_first}), "y 2020-02-01 daily: 1 2");
+  EXPECT_THAT(with_times("01/02/2020|02/02/2020", {.date_order = DateOrder::year_first}),
+              HasSubstr("ends with its year"));
+}
+
+TEST(Times, MayEndInAFractionOrAZone) {
+  EXPECT_EQ(with_times("2024-01-01T10:00.0|2024-01-01T10:00.5"), "y 2024-01-01T10:00:00 30 seconds: 1 2");
+  EXPECT_EQ(with_times("2024-01-01T10.25|2024-01-01T10.5"), "y 2024-01-01T10:15:00 15 minutes: 1 2");
+  for (const char* days :
+       {"2024-01-01+01:00|2024-01-02+02:00", "2024-01-01Z|2024-01-02Z", "2024-01-01-05:00|2024-01-02-04:00"})
+    EXPECT_EQ(with_times(days), "y 2024-01-01 daily: 1 2") << days;
+  EXPECT_EQ(with_times("2024-01-01-05:00|2024-01-01-06:00"), "y 2024-01-01T05:00:00 hourly: 1 2");
+}
+
+TEST(Times, AreRefusedWhereOneIsOutOfOrderAndOutsideTheRest) {
+  for (const bool uneven : {false, true}) {
+    for (const auto& [times, line] : {std::pair{"2020-01|2020-02|2024-03|2020-04|2020-05|2020-06|2020-07", 4},
+                                      {"2020-07|2020-06|2020-05|2002-04|2020-03|2020-02|2020-01", 5},
+                                      {"2021-01|2020-02|2020-03|2020-04|2020-05|2020-06|2020-07", 2},
+                                      {"2020-01|2020-02|2020-03|2020-04|2020-05|2020-06|2019-07", 8},
+                                      {"2001|2002|2003|2008|2005|2006|2007", 5}}) {
+      EXPECT_THAT(with_times(times, {.uneven_times = uneven}),
+                  AllOf(StartsWith(fmt::format("line {}: ", line)), HasSubstr("out of order")))
+          << times;
+    }
+  }
+  EXPECT_EQ(with_times("2001|2002|2003|2004|2005|2007|2006"), "y 2001-01-01 yearly: 1 2 3 4 5 7 6");
+  EXPECT_EQ(with_times("2002|2003|2004|2005|2006|2007|2001"), "y 2001-01-01 yearly: 7 1 2 3 4 5 6");
+}
+
+TEST(Times, AreNamedWhereAnEndLiesFarOff) {
+  std::string rows;
+  for (int k = 0; k < 300; ++k) rows += day(k) + ",50.5\n";
+  for (const bool uneven : {false, true}) {
+    EXPECT_THAT(note_on("ds,y\n" + rows + day(665) + ",5\n", {.uneven_times = uneven}),
+                HasSubstr("line 302, though it lies far"));
+    EXPECT_THAT(note_on("ds,y\n" + day(-366) + ",5\n" + rows, {.uneven_times = uneven}),
+                HasSubstr("line 2, though it lies far"));
+  }
+  EXPECT_EQ(note_on("ds,y\n" + rows + day(302) + ",5\n"), "");
+}
+
+TEST(Times, StayEvenWhereTheyKeepToUtc) {
+  const PanelOptions berlin{.time_zone = "Europe/Berlin"};
+  for (const char* rows :
+       {"2021-03-27T18:00Z,1\n2021-03-28T00:00Z,2\n2021-03-28T06:00Z,3\n", "2021-03-27T18:00Z,1\n2021-03-28T00:00Z,2\n",
+        "2021-03-27 19:00,1\n2021-03-28 01:00,2\n2021-03-28 08:00,3\n"}) {
+    const Calendar calendar = Calendar::decode(series_of(std::string("ds,y\n") + rows, berlin).calendar.encode());
+    EXPECT_EQ(calendar.frequency(), "6 hours");
+    EXPECT_EQ(calendar.label(1), "2021-03-28T01:00:00+01:00");
+    EXPECT_EQ(calendar.label(3), "2021-03-28T14:00:00+02:00");
+    EXPECT_EQ(calendar.slot_of("2021-03-28T12:00Z"), 3);
+    EXPECT_EQ(calendar.time_of(calendar.label(3)), calendar.time(3));
+  }
+  EXPECT_EQ(with_times("2021-03-27|2021-03-28|2021-03-29", berlin), "y 2021-03-27T00:00:00+01:00 daily: 1 2 3");
+}
+
+TEST(Times, FollowTheZonesRuleAndKnowItsRepeatedHour) {
+  const PanelOptions berlin{.time_zone = "Europe/Berlin"};
+  EXPECT_THAT(with_times("2050-07-01T00:00Z|2050-07-01T01:00Z", berlin), StartsWith("y 2050-07-01T02:00:00+02:00"));
+  EXPECT_EQ(with_times("2021-10-31 01:00|2021-10-31 02:00|2021-10-31 02:00", berlin),
+            "y 2021-10-31T01:00:00+02:00 hourly: 1 2.5");
+  EXPECT_THAT(with_times("2021-10-24 01:00|2021-10-24 02:00|2021-10-24 02:00", berlin), HasSubstr("duplicate"));
 }
 
 TEST(Times, KeepBlocksApart) {

@@ -16,6 +16,8 @@ inline constexpr std::int64_t most_absent_slots = 20'000'000;
 
 enum class DateOrder { day_first, month_first, year_first };
 enum class Aggregate { mean, sum, last };
+/// What a time without a row means.
+enum class Absent { gap, zero };
 
 /// Columns are given by name or by number from 1. What is empty or unset is found from the data.
 struct PanelOptions {
@@ -32,12 +34,14 @@ struct PanelOptions {
   Aggregate aggregate = Aggregate::mean;
   bool uneven_times = false;   ///< Accept times that follow no grid.
   bool rows_as_given = false;  ///< Keep leading gaps, and accept a series with regressors and no value.
+  /// Unset: zero where the values are small counts that are never 0, as in a log of sales.
+  std::optional<Absent> absent;
 };
 
 /// Throws InputError if the frame, or its only series, cannot be read; in a panel that sets Series::problem.
 [[nodiscard]] Panel make_panel(const Frame& frame, const PanelOptions& options = {});
 
-/// Every column as numbers or as text. What was skipped or assumed is added to `notices`.
+/// Every column as numbers or as text, less the rows of totals. What was skipped or assumed is added to `notices`.
 [[nodiscard]] Table make_table(const Frame& frame, const PanelOptions& options, Notices& notices);
 
 }  // namespace nonstat
