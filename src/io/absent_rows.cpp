@@ -67,6 +67,17 @@ bool are_small_counts(const NumberColumn& column, std::span<const std::uint32_t>
          rows_per_return * negative <= present && (seen << (small_count - near_zero)).any();
 }
 
+bool are_intermittent(Ticks times) {
+  constexpr std::size_t rows_per_skip = 20;
+  std::int64_t shortest = std::numeric_limits<std::int64_t>::max();
+  for (std::size_t i = 1; i < times.size(); ++i) {
+    if (times[i] > times[i - 1]) shortest = std::min(shortest, times[i] - times[i - 1]);
+  }
+  std::size_t skips = 0;
+  for (std::size_t i = 1; i < times.size(); ++i) skips += (times[i] - times[i - 1]) / 2 >= shortest ? 1 : 0;
+  return times.size() < least_counts || rows_per_skip * skips >= times.size();
+}
+
 std::vector<std::int64_t> times_with_values(const NumberColumn& column, const TimeColumn& times, std::size_t rows) {
   std::vector<bool> seen(times.codes.empty() ? rows : times.ticks.size());
   std::vector<std::int64_t> ticks;

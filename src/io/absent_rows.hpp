@@ -15,6 +15,9 @@ namespace nonstat::inline io_detail {
 /// Whether most values of these rows are small, and repeat as counts do. No rows stands for all `count` of them.
 [[nodiscard]] bool are_small_counts(const NumberColumn& column, std::span<const std::uint32_t> rows, std::size_t count);
 
+/// Whether ascending times are very few, or skip often. If neither, their end is the end of the record.
+[[nodiscard]] bool are_intermittent(std::span<const std::int64_t> times);
+
 /// The distinct times at which the column has a value, in any series, ascending. One that lies far off is left out.
 [[nodiscard]] std::vector<std::int64_t> times_with_values(const NumberColumn& column, const TimeColumn& times,
                                                           std::size_t rows);

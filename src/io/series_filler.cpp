@@ -106,10 +106,10 @@ bool SeriesFiller::fill_coarser(Series& series, const NumberColumn& column, cons
 
 /// A log is judged by the rows of all its series, since one item may sell nothing for long.
 SeriesFiller::Span SeriesFiller::without_partial_sums(Span span, const NumberColumn& column, const Placement& placement,
-                                                      bool zeros, const std::string& id) {
+                                                      bool runs_on, const std::string& id) {
   const Grid& grid = *placement.grid;
   PartialEnds partial;
-  if (zeros) {
+  if (runs_on) {
     const auto& times = times_of(column);
     auto& known = log_of(column).partial;
     if (!known)
@@ -166,11 +166,13 @@ void SeriesFiller::fill(Series& series, const NumberColumn& column, const Placem
   const std::size_t end = cells_.rend() - std::find_if(cells_.rbegin(), cells_.rend(), is_present);
   Span span{slots[begin], end > 0 ? slots[end - 1] : slots[begin] - 1};
   const bool zeros = sparse && grid && end > 0 && absent_is_zero(column, rows);
-  // An item that has no later row sold nothing until the log ends.
-  if (zeros && !roles_.id.empty() && grid->fractional_step == 0)
-    span.last = std::max(span.last, grid->slot(times_of(column).back()));
+  // An item that often has no row sold nothing until the log ends.
+  const bool runs_on =
+      zeros && grid->fractional_step == 0 &&
+      (options_.absent || roles_.id.empty() || are_intermittent(options_.resample ? placer_.ticks() : slots));
+  if (runs_on && !roles_.id.empty()) span.last = std::max(span.last, grid->slot(times_of(column).back()));
   if (options_.resample && options_.aggregate == Aggregate::sum && end > 0)
-    span = without_partial_sums(span, column, placement, zeros, series.id);
+    span = without_partial_sums(span, column, placement, runs_on, series.id);
   const Span all{span.first, roles_.regressors.empty() ? span.last : std::max(span.last, slots.back())};
   const std::int64_t length = all.last - all.first + 1;
   placer_.spend_absent_slots(length - std::ssize(rows), 1 + roles_.regressors.size());

@@ -40,8 +40,8 @@ class SeriesFiller {
   void gather(const NumberColumn& column, const Placement& placement, const std::string& id);
   [[nodiscard]] std::vector<double> spread(std::span<const std::int64_t> slots, Span span) const;
   [[nodiscard]] bool fill_coarser(Series& series, const NumberColumn& column, const Placement& placement);
-  [[nodiscard]] Span without_partial_sums(Span span, const NumberColumn& column, const Placement& placement, bool zeros,
-                                          const std::string& id);
+  [[nodiscard]] Span without_partial_sums(Span span, const NumberColumn& column, const Placement& placement,
+                                          bool runs_on, const std::string& id);
   void fill_absent(Series& series, std::span<const std::int64_t> slots, std::int64_t first);
 
   const Frame& frame_;

@@ -37,6 +37,13 @@ TEST(AbsentRows, RunToTheEndOfALog) {
               EndsWith("b 2024-01-11 daily: 30 0 1 0 0 0"));
 }
 
+TEST(AbsentRows, DoNotProlongARecordThatHasNone) {
+  std::string text = log_of(1, "a,");
+  for (int date = 0; date < 9; ++date) text += fmt::format("b,{},2\n", day(date));
+  EXPECT_THAT(reading_of(text), EndsWith("daily: 2 2 2 2 2 2 2 2 2"));
+  EXPECT_THAT(reading_of(text, {.absent = Absent::zero}), EndsWith("2 0 0 0 0 0 0 0"));
+}
+
 TEST(AbsentRows, KeepTheRegressorsOfTheRowBefore) {
   const Series series =
       series_of("t,y,price\n1,2,5\n2,1,6\n4,1,7\n5,,8\n", {.regressors = {"price"}, .absent = Absent::zero});
