@@ -36,10 +36,10 @@ std::string_view stripped(std::string_view text) {
 }  // namespace
 
 SheetRows::SheetRows(Workbook& book, const Sheet& sheet, Hindsight known)
-    : XmlPart(book.archive, sheet.part), book_(book), known_(std::move(known)) {}
+    : XmlPart(book.archive, sheet.part, "</row>"), book_(book), known_(std::move(known)) {}
 
 bool SheetRows::next(Row& row) {
-  if (line_ == row_ && !parse()) return false;
+  if (line_ == row_ && !read_row()) return false;
   row.cells.clear();
   row.line = ++line_;
   if (line_ < row_) return true;  // Empty rows are not stored.
@@ -55,7 +55,7 @@ bool SheetRows::next(Row& row) {
 }
 
 Hindsight SheetRows::finish() {
-  while (parse()) {
+  while (read_row()) {
   }
   Hindsight found{.merges = std::move(merges_)};
   std::ranges::sort(found.merges, {}, &Hindsight::Merge::top);
@@ -73,20 +73,42 @@ void SheetRows::open(const XmlTag& tag) {
     has_formula_ = true;
     collect(formula_ = "=");
   } else if (in_row_) {
-    if (tag.depth == 3 && tag.name == "c") open_cell(tag);
+    if (tag.depth != 3 || tag.name != "c") return;
+    CellAttributes attributes;
+    for (const char** each = tag.attributes; *each != nullptr; each += 2) attributes.set(each[0], each[1]);
+    open_cell(attributes);
   } else if (tag.depth == 1) {
     in_data_ = tag.name == "sheetData";
   } else if (tag.depth == 2 && tag.name == "mergeCell") {
     note_merge(tag["ref"]);
   } else if (tag.depth == 2 && tag.name == "row" && in_data_) {
-    const std::uint32_t number = whole_number(tag["r"], row_ + 1);
-    if (number <= row_ || number > sheet_rows) refuse_damaged(fmt::format("row {} is out of order", number));
-    row_ = number;
+    open_row(tag["r"]);
     in_row_ = true;
-    column_ = 0;
-    cells_.clear();
-    texts_.clear();
   }
+}
+
+bool SheetRows::read_row() {
+  const std::size_t size = plain_.read(ahead());
+  if (size == 0) return parse();
+  pass_over(size);
+  open_row(plain_.attributes.reference);
+  for (const auto& [attributes, formula, value] : plain_.cells) {
+    open_cell(attributes);
+    has_formula_ = formula.has_value();
+    if (formula) (formula_ = "=") += *formula;
+    value_ += value;
+    close_cell();
+  }
+  return true;
+}
+
+void SheetRows::open_row(std::string_view number) {
+  const std::uint32_t row = whole_number(number, row_ + 1);
+  if (row <= row_ || row > sheet_rows) refuse_damaged(fmt::format("row {} is out of order", row));
+  row_ = row;
+  column_ = 0;
+  cells_.clear();
+  texts_.clear();
 }
 
 void SheetRows::close(int depth) {
@@ -96,16 +118,9 @@ void SheetRows::close(int depth) {
   pause();
 }
 
-void SheetRows::open_cell(const XmlTag& tag) {
-  std::string_view reference;
-  std::string_view type;
-  std::uint32_t style = 0;
-  for (const char** each = tag.attributes; *each != nullptr; each += 2) {
-    const char letter = each[0][1] == 0 ? each[0][0] : ' ';
-    if (letter == 'r') reference = each[1];
-    if (letter == 't') type = each[1];
-    if (letter == 's') style = whole_number(each[1]);
-  }
+void SheetRows::open_cell(CellAttributes attributes) {
+  auto& [reference, type, style_number] = attributes;
+  const std::uint32_t style = whole_number(style_number);
   const std::uint32_t named = take_column(reference);
   column_ = named > 0 ? named : column_ + 1;
   if (column_ > sheet_columns || cells_.size() == sheet_columns)

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "io/plain_row.hpp"
 #include "io/rows.hpp"
 #include "io/workbook.hpp"
 
@@ -42,7 +43,9 @@ class SheetRows : public RowSource, XmlPart {
 
   void open(const XmlTag& tag) override;
   void close(int depth) override;
-  void open_cell(const XmlTag& tag);
+  bool read_row();
+  void open_row(std::string_view number);
+  void open_cell(CellAttributes attributes);
   void close_cell();
   [[nodiscard]] bool lacks_result();
   [[nodiscard]] std::string_view cell_text();
@@ -57,6 +60,7 @@ class SheetRows : public RowSource, XmlPart {
   std::vector<Hindsight::Merge> merges_;
   std::map<std::uint32_t, bool> only_zeros_;  ///< For each column with formulas.
 
+  PlainRow plain_;
   bool in_data_ = false;
   bool in_row_ = false;
   bool in_cell_ = false;

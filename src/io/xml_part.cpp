@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <new>
+#include <utility>
 
 #include "io/text.hpp"
 #include "nonstat/io/reader.hpp"
@@ -12,7 +13,7 @@
 namespace nonstat::inline io_detail {
 namespace {
 
-constexpr std::size_t piece_size = 1 << 16;
+constexpr std::size_t piece_size = 1 << 17;
 constexpr int deepest_element = 200;
 /// Expat puts this between a namespace and a name.
 constexpr char separator = '\n';
@@ -74,18 +75,20 @@ void XmlPart::guarded(void* self, Values... values) noexcept {
   }
 }
 
-XmlPart::XmlPart(Archive& archive, std::string part)
+XmlPart::XmlPart(Archive& archive, std::string part, std::string_view boundary)
     : archive_(archive),
       part_(std::move(part)),
       file_(nullptr, zip_fclose),
-      parser_(XML_ParserCreateNS(nullptr, separator), XML_ParserFree) {
+      parser_(XML_ParserCreateNS(nullptr, separator), XML_ParserFree),
+      boundary_(boundary) {
   if (!parser_) throw std::bad_alloc();
   XML_SetUserData(parser_.get(), this);
   XML_SetElementHandler(parser_.get(), guarded<&XmlPart::on_open>, guarded<&XmlPart::on_close>);
   XML_SetCharacterDataHandler(parser_.get(), guarded<&XmlPart::on_text>);
   XML_SetStartDoctypeDeclHandler(parser_.get(), guarded<&XmlPart::on_doctype>);
   zip_stat_t status;
-  if (zip_stat(archive.zip_.get(), part_.c_str(), ZIP_FL_NOCASE, &status) != 0 || status.size == 0) return;
+  finished_ = zip_stat(archive.zip_.get(), part_.c_str(), ZIP_FL_NOCASE, &status) != 0 || status.size == 0;
+  if (finished_) return;
   if (status.size > largest_unzipped) refuse_size();
   file_.reset(zip_fopen_index(archive.zip_.get(), status.index, 0));
   if (!file_) refuse_damaged(quote(part_) + " cannot be unzipped");
@@ -125,22 +128,49 @@ void XmlPart::on_doctype(const char* /*name*/, const char* /*system_id*/, const 
   refuse_damaged(quote(part_) + " declares a document type");
 }
 
-XML_Status XmlPart::parse_piece() {
-  check_element_size(unparsed_);
+void XmlPart::pause() {
+  at_boundary_ = XML_GetCurrentByteIndex(parser_.get()) + XML_GetCurrentByteCount(parser_.get()) == given_ &&
+                 std::string_view(unzipped_).substr(0, start_).ends_with(boundary_);
+  XML_StopParser(parser_.get(), XML_TRUE);
+}
+
+std::string_view XmlPart::ahead() {
+  if (!at_boundary_ || failure_) return {};
+  if (unzipped_.size() - start_ < piece_size / 4 && file_) unzip_more();
+  return std::string_view(unzipped_).substr(start_);
+}
+
+void XmlPart::unzip_more() try {
+  unzipped_.erase(0, std::exchange(start_, 0));
+  const std::size_t kept = unzipped_.size();
   // Expat scans an unfinished tag again from its start, so the pieces grow with it.
-  const std::size_t size = std::max(unparsed_, piece_size);
-  void* buffer = XML_GetBuffer(parser_.get(), static_cast<int>(size));
-  if (buffer == nullptr) throw std::bad_alloc();
-  const zip_int64_t count = zip_fread(file_.get(), buffer, size);
+  unzipped_.resize(kept + std::max(unparsed_, piece_size));
+  const zip_int64_t count = zip_fread(file_.get(), unzipped_.data() + kept, unzipped_.size() - kept);
   if (count < 0) refuse_damaged(quote(part_) + " cannot be unzipped");
   archive_.spend(count);
-  unparsed_ += count;
+  unzipped_.resize(kept + count);
   if (count == 0) file_.reset();
-  return XML_ParseBuffer(parser_.get(), static_cast<int>(count), count == 0 ? 1 : 0);
+} catch (...) {
+  failure_ = std::current_exception();
+  throw;
+}
+
+XML_Status XmlPart::parse_piece() {
+  check_element_size(unparsed_);
+  if (start_ == unzipped_.size() && file_) unzip_more();
+  std::string_view piece = std::string_view(unzipped_).substr(start_);
+  const std::size_t found = boundary_.empty() || unparsed_ > piece_size ? piece.npos : piece.find(boundary_);
+  if (found != piece.npos) piece = piece.substr(0, found + boundary_.size());
+  start_ += piece.size();
+  given_ += static_cast<XML_Index>(piece.size());
+  unparsed_ += piece.size();
+  finished_ = piece.empty();
+  return XML_Parse(parser_.get(), piece.data(), static_cast<int>(piece.size()), finished_ ? 1 : 0);
 }
 
 bool XmlPart::parse() try {
-  while (!failure_ && (paused_ || file_)) {
+  at_boundary_ = false;
+  while (!failure_ && (paused_ || !finished_)) {
     const XML_Status status = paused_ ? XML_ResumeParser(parser_.get()) : parse_piece();
     if (failure_) break;
     paused_ = status == XML_STATUS_SUSPENDED;

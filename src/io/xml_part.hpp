@@ -50,7 +50,8 @@ struct XmlTag {
 /// extensions, and are skipped with all that they hold. An absent part has no content.
 class XmlPart {
  public:
-  XmlPart(Archive& archive, std::string part);
+  /// With a `boundary`, the parser is given the text up to each one in turn, so that `ahead` can be used there.
+  XmlPart(Archive& archive, std::string part, std::string_view boundary = {});
   XmlPart(const XmlPart&) = delete;
   XmlPart& operator=(const XmlPart&) = delete;
   virtual ~XmlPart() = default;
@@ -62,7 +63,11 @@ class XmlPart {
  protected:
   virtual void open(const XmlTag& tag) = 0;
   virtual void close(int /*depth*/) {}
-  void pause() { XML_StopParser(parser_.get(), XML_TRUE); }
+  void pause();
+  /// The next stretch of text, if the parser has paused at a boundary; else nothing. It is valid until the next call.
+  [[nodiscard]] std::string_view ahead();
+  /// Keeps so much of `ahead` from the parser. It must be whole elements.
+  void pass_over(std::size_t size) { start_ += size; }
   /// Appends the text of the element that was just opened.
   void collect(std::string& text) { collected_ = &text; }
 
@@ -73,12 +78,19 @@ class XmlPart {
   void on_close(const char* name);
   void on_text(const char* text, int size);
   void on_doctype(const char* name, const char* system_id, const char* public_id, int internal);
+  void unzip_more();
   XML_Status parse_piece();
 
   Archive& archive_;
   std::string part_;
   std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file_;
   std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_;
+  std::string_view boundary_;
+  std::string unzipped_;
+  std::size_t start_ = 0;  ///< Of what the parser has not been given.
+  XML_Index given_ = 0;
+  bool at_boundary_ = false;
+  bool finished_ = false;
   std::string namespace_;
   std::string* collected_ = nullptr;
   int depth_ = 0;

@@ -48,6 +48,25 @@ TEST(Workbook, ReadsALongSheetInPieces) {
   for (int i = 0; i < 3000; ++i) ASSERT_EQ(series.values[i], i);
 }
 
+TEST(Workbook, ReadsPlainRowsAsTheParserDoes) {
+  const std::vector<std::string> cells{R"(<c s="3"><v>1.5</v></c>)",
+                                       R"(<c t="n" />)",
+                                       R"(<c><f t="shared" si="0"/><v>7</v></c>)",
+                                       R"(<c t="inlineStr"><is><t xml:space="preserve"> 3 </t></is></c>)",
+                                       R"(<c t="str"><f>A1&amp;"2"</f><v>&#56;</v></c>)",
+                                       R"(<!-- </row><row><c><v>9</v></c></row> --><c><v><![CDATA[4]]></v></c>)",
+                                       R"(<c t="e"><v>#N/A</v></c>)",
+                                       R"(<c t="inlineStr"><is><t>5 €</t></is></c>)"};
+  std::string rows;
+  for (std::size_t i = 0; i < 9000; ++i)
+    rows += fmt::format(R"(<row r="{0}" other:h="1"><c r="A{0}" s="1"><v>{1}</v></c>{2}</row>)", i + 1, 43831 + i,
+                        cells[i % cells.size()]);
+  const std::string reading = reading_of(workbook_of({{"A", rows}}));
+  EXPECT_THAT(reading, ::testing::StartsWith("y 2020-01-01 daily: 1.5 _ 7 3 8 4 _ 5 1.5"));
+  std::ranges::replace(rows, '"', '\'');
+  EXPECT_EQ(reading_of(workbook_of({{"A", rows}})), reading);
+}
+
 TEST(Workbook, TakesTheOnlySheetWithDataOrAsks) {
   EXPECT_THAT(reading_of(workbook_of({{"Notes", header}, {"Data", months()}, {"Empty", ""}})), HasSubstr("1.5 _ 3"));
   const std::string two = workbook_of({{"Old", months()}, {"New", months() + row(43922, "<v>4</v>")}});
