@@ -6,7 +6,7 @@
 #include <array>
 #include <bitset>
 #include <cmath>
-#include <utility>
+#include <tuple>
 
 #include "io/text.hpp"
 #include "nonstat/numeric/error.hpp"
@@ -26,6 +26,10 @@ TimeText in_order(TimeText date, DateOrder order) {
   if (order == month_first && date.order_open) std::swap(date.day, date.month);
   if (order == year_first && date.year_may_lead) std::swap(date.day, date.year);
   return date;
+}
+
+auto fields_of(const TimeText& date) {
+  return std::tie(date.day, date.month, date.year, date.order_open, date.short_year, date.year_may_lead);
 }
 
 /// Two-digit years run on from the widest break in their cycle of 100, and end by 2049. 0 if there are none.
@@ -99,22 +103,26 @@ bool Unevenness::is_clearly_below(const Unevenness& other) const {
 DateReading::DateReading(Dates dates, DateOrder chosen) : order(chosen), last_year(last_year_of(dates, chosen)) {
   std::vector<std::int64_t> days;
   walls.reserve(dates.size());
-  for (const TimeText& written : dates) {
-    TimeText date = in_order(written, order);
-    if (std::exchange(date.short_year, false)) date.year = last_year - (last_year - date.year) % 100;
-    const auto wall = date.wall();
-    walls.push_back(wall.value_or(TimeColumn::unreadable));
-    unreadable += wall ? 0 : 1;
-    if (!wall || (!days.empty() && days.back() == *wall - date.clock)) continue;
-    reversals += !days.empty() && *wall < days.back() ? 1 : 0;
-    days.push_back(*wall - date.clock);
+  std::optional<std::int64_t> start;
+  for (std::size_t i = 0; i < dates.size(); ++i) {
+    if (i == 0 || fields_of(dates[i]) != fields_of(dates[i - 1])) {
+      TimeText date = in_order(dates[i], order);
+      if (date.short_year) date.year = last_year - (last_year - date.year) % 100;
+      start = checked_midnight(date.year, date.month, date.day);
+      reversals += start && !days.empty() && *start < days.back() ? 1 : 0;
+      if (start) days.push_back(*start);
+    }
+    const bool exists = start && *start + dates[i].clock <= latest_wall;
+    walls.push_back(exists ? *start + dates[i].clock : TimeColumn::unreadable);
+    unreadable += exists ? 0 : 1;
   }
   if (!days.empty()) reversals = std::min(reversals, days.size() - 1 - reversals);
   unevenness = {std::move(days), true};
 }
 
 std::vector<DateReading> best_readings(Dates dates, std::optional<DateOrder> given) {
-  std::vector<DateReading> all{{dates, given.value_or(day_first)}};
+  std::vector<DateReading> all;
+  all.emplace_back(dates, given.value_or(day_first));
   if (given) return all;
   const auto add = [&](DateOrder order) {
     DateReading reading(dates, order);

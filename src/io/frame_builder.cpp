@@ -62,13 +62,17 @@ class FrameBuilder {
     }
     if (!row.starts.empty()) align(row);
     const std::string_view anchor = anchor_of(row);
-    bool data = !layout_.anchor || resembles_data(anchor) || is_gap(row, anchor);
+    const bool data = !layout_.anchor || resembles_data(anchor) || is_gap(row, anchor);
     if (is_comment(row.cells[0]) && !(data && has_id_like_comment(row))) {
       titled_ = true;
       return skip(row, comments_);
     }
     const bool follows_on = row.line == next_line_ && row.cells.size() == columns_.size();
-    if (data && follows_on) return append(row);
+    data&& follows_on ? append(row) : add_unusual(row, data);
+  }
+
+  /// A row after a break, of another width, or that is not like data.
+  [[gnu::noinline]] void add_unusual(const Row& row, bool data) {
     if (is_repeat(row)) return skip_repeat(row);
     if (data && (row.cells.size() != columns_.size() || !doubtful_.empty() || !row.starts.empty()))
       data = !is_note(row);
@@ -79,6 +83,10 @@ class FrameBuilder {
     if (frame_.rows > 0)
       next_table_ = doubtful_.size() < longest_footer ? line_of_next_table(row) : line_of_other_table();
     if (ended()) return;
+    if (first_row_.empty())
+      first_row_.assign(row.cells.begin(), row.cells.begin() + std::min(row.cells.size(), columns_.size()));
+    repeat_line_ = 0;
+    titled_ = false;
     admit_doubtful();
     append(row);
   }
@@ -264,7 +272,7 @@ class FrameBuilder {
   }
 
   /// Words after the last column are a remark. A number there, or words that run on, show that a cell was split.
-  void skip_remark(const Row& row) {
+  [[gnu::noinline]] void skip_remark(const Row& row) {
     const auto beyond = std::span(row.cells).subspan(columns_.size());
     const auto first = std::ranges::find_if_not(beyond, &std::string_view::empty);
     const bool set_apart = first != beyond.begin();
@@ -281,10 +289,7 @@ class FrameBuilder {
   void append(const Row& row) {
     const std::size_t count = row.cells.size();
     if (count > columns_.size()) skip_remark(row);
-    if (frame_.rows == 0) first_row_.assign(row.cells.begin(), row.cells.begin() + std::min(count, columns_.size()));
     next_line_ = row.line + 1;
-    repeat_line_ = 0;
-    titled_ = false;
     written_ += count;
     if (++frame_.rows > most_rows) throw InputError(fmt::format("there are more than the limit of {} rows", most_rows));
     if (frame_.rows * columns_.size() > 10 * written_ + most_padding) {

@@ -117,6 +117,18 @@ std::vector<double> lapses_by_clock(const Slots& slots, std::int64_t per_day, st
   return lapses;
 }
 
+/// The usual case, which the first weeks show.
+bool has_every_time(std::span<const std::int64_t> walls, std::int64_t step) {
+  std::vector<bool> seen(micros_per_week / step);
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < walls.size() && count < seen.size(); ++i) {
+    auto place = seen[time_of_week(walls[i]) / step];
+    count += place ? 0 : 1;
+    place = true;
+  }
+  return count == seen.size();
+}
+
 DateGrid grid_of(Slots times, std::int64_t step) {
   return {.unit = Unit::open_time, .step = 1, .clock = step, .open = std::make_shared<Slots>(std::move(times))};
 }
@@ -149,6 +161,7 @@ std::string clock_text(std::int64_t time) {
 
 std::optional<DateGrid> open_grid(std::span<const std::int64_t> walls, std::int64_t step) {
   if (step < micros_per_second || micros_per_week / step > most_times_per_row * std::ssize(walls)) return std::nullopt;
+  if (has_every_time(walls, step)) return std::nullopt;
   const int days = open_days(distinct_slots(walls, [](auto wall) { return day_of(wall) + 3; }));
   std::optional<DateGrid> grid;
   if (step < micros_per_day) {

@@ -314,10 +314,14 @@ class RoleFinder {
   Columns find_values(const Roles& roles) {
     const auto is_part = [&](std::size_t j) { return names_[j] >= NameKind::year && roles.times.dated; };
     Columns values = spare([&](auto j) { return is_numeric(j) && !is_part(j); });
-    // A station's number stands before the date, and never changes. A count of the rows is no series either.
+    // A station's number stands before the date, and never changes. A count of the rows is no series
+    // either, nor the unnamed index that pandas writes.
     const auto is_label = [&](std::size_t j) {
       const auto cells = numbers(j).values();
       if (cells.size() == frame_.rows && counts_rows(frame_.columns[j].name, cells)) return true;
+      if (j == 0 && !roles.time.empty() && frame_.columns[0].name.empty() && !frame_.columns[1].name.empty() &&
+          is_monotonic(j, false))
+        return true;
       return !roles.time.empty() && j < roles.time[0] && std::ranges::count(cells, cells[0]) == std::ssize(cells);
     };
     if (frame_.rows > 1 && !std::ranges::all_of(values, is_label)) std::erase_if(values, is_label);

@@ -1,6 +1,8 @@
 #include <absl/time/time.h>
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "io/text.hpp"
 #include "io/time_column.hpp"
 #include "nonstat/numeric/error.hpp"
@@ -36,10 +38,16 @@ std::vector<OffsetChange> zone_offsets(const std::string& zone, std::int64_t fir
 void move_to_zone(TimeColumn& times) {
   const absl::TimeZone rules = find_zone(times.zone);
   times.offsets.resize(times.ticks.size(), TimeColumn::no_offset);
+  const auto offset_at = [&](std::int64_t utc) { return rules.At(absl::FromUnixMicros(utc)).offset; };
+  // No clock changes and changes back within a day, so on most days two look-ups serve all the rows.
+  std::int64_t day = std::numeric_limits<std::int64_t>::min();
+  std::pair<int, int> ends;
   for (std::size_t i = 0; i < times.ticks.size(); ++i) {
     if (times.ticks[i] <= TimeColumn::unreadable || times.offsets[i] == TimeColumn::no_offset) continue;
     const std::int64_t utc = times.ticks[i] - times.offsets[i] * micros_per_second;
-    times.offsets[i] = rules.At(absl::FromUnixMicros(utc)).offset;
+    if (std::exchange(day, day_of(utc)) != day_of(utc))
+      ends = {offset_at(day * micros_per_day), offset_at((day + 1) * micros_per_day)};
+    times.offsets[i] = ends.first == ends.second ? ends.first : offset_at(utc);
     times.ticks[i] = utc + times.offsets[i] * micros_per_second;
   }
 }

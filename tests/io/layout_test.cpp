@@ -136,6 +136,7 @@ TEST(Layout, KeepsIdsThatLookLikeComments) {
     EXPECT_EQ(reading_of(fmt::format("id,ds,y\n{0},2020-01,1\n{0},2020-02,2\n# a note, 2020\nB,2020-01,3\n", id)),
               id + " 2020-01-01 monthly: 1 2 | B 2020-01-01 monthly: 3");
   }
+  EXPECT_EQ(reading_of(",date,sales\n41,2020-01,5\n44,2020-02,7\n"), "sales 2020-01-01 monthly: 5 7");
   EXPECT_EQ(reading_of("#,date,sales\n1,2020-01,5\n2,2020-02,7\n"), "sales 2020-01-01 monthly: 5 7");
 }
 
