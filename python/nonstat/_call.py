@@ -9,7 +9,7 @@ from typing import Any, get_args
 import numpy as np
 
 from nonstat import _core
-from nonstat._columns import Column, Kind, Source, read_source
+from nonstat._columns import Column, Kind, Source, Wanted, read_source
 from nonstat._core import OptionKind
 from nonstat._frames import Style, style_of
 from nonstat._progress import Watch, interruptibly
@@ -98,7 +98,8 @@ class Call:
         if type(data) is not np.ndarray and isinstance(data, str | os.PathLike):
             self.path = os.fsdecode(data)
             return
-        source = read_source(data, self.options.get("id"))
+        ids = self.lists.get("id") or [self.options.get("id", "unique_id")]
+        source = read_source(data, Wanted(tuple(ids), self.options.get("time"), self.options.get("resample")))
         self._add("", source)
         if source.bare and description(self.command).input == "series" and "time" not in self.options:
             self.options["time"] = "none"

@@ -1,5 +1,6 @@
 """forecast, backtest and test on Dask and Spark: shuffle by id, so that series are whole, and run each partition."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from operator import methodcaller
@@ -141,21 +142,45 @@ def _dask_partition(part: Any, job: Job, schema: Any) -> Any:
 def _on_spark(job: Job, data: Any) -> Any:
     from pyspark.sql.pandas.types import from_arrow_schema
 
-    ids = list(dict.fromkeys(row[0] for row in data.select(job.id).dropna().take(SAMPLED_ROWS)))
-    schema = job.schema(ids, lambda chosen: data.where(data[job.id].isin(chosen)).toArrow())
+    # Spark takes a dot in a name for a field of a struct, so it gets numbered columns.
+    names = list(data.columns)
+    data = data.toDF(*(f"c{place}" for place in range(len(names))))
+    key = f"c{names.index(job.id)}"
+    zone = data.sparkSession.conf.get("spark.sql.session.timeZone")
+
+    ids = list(dict.fromkeys(row[0] for row in data.select(key).dropna().take(SAMPLED_ROWS)))
+    schema = job.schema(ids, lambda chosen: _as_shown(data.where(data[key].isin(chosen)).toArrow(), names, zone))
 
     def partition(batches: Iterator[Any]) -> Iterator[Any]:
         from warnings import warn
 
         from pyspark import TaskContext
 
-        for part in _whole_series(batches, job.id):
-            yield from job.run(part, schema, TaskContext.get().cpus(), warn).cast(schema.schema).to_batches()
+        for part in _whole_series(batches, key):
+            result = job.run(_as_shown(part, names, zone), schema, TaskContext.get().cpus(), warn)
+            yield from _in_zone(result.cast(schema.schema), "UTC").to_batches()
 
     # With a count, Spark does not merge partitions that are small in bytes but slow to fit.
     count = int(data.sparkSession.conf.get("spark.sql.shuffle.partitions"))
-    grouped = data.repartition(count, data[job.id]).sortWithinPartitions(data[job.id])
+    grouped = data.repartition(count, data[key]).sortWithinPartitions(data[key])
     return grouped.mapInArrow(partition, from_arrow_schema(schema.schema, prefer_timestamp_ntz=True))
+
+
+def _as_shown(table: Any, names: list[str], zone: str) -> Any:
+    """Rows as the session shows them: Spark hands timestamps over in UTC, where local days are uneven."""
+    fixed = re.fullmatch(r"(?:UTC?|GMT|Z)?(?:([+-])(\d\d?):?(\d\d)?)?", zone)
+    if fixed:
+        zone = f"{fixed[1]}{int(fixed[2]):02}:{fixed[3] or '00'}" if fixed[1] else "UTC"
+    return _in_zone(table.rename_columns(names), zone)
+
+
+def _in_zone(table: Any, zone: str) -> Any:
+    import pyarrow as pa
+
+    for place, field in enumerate(table.schema):
+        if pa.types.is_timestamp(field.type) and field.type.tz:
+            table = table.set_column(place, field.name, table.column(place).cast(pa.timestamp(field.type.unit, zone)))
+    return table
 
 
 def _whole_series(batches: Iterator[Any], id_column: str) -> Iterator[Any]:

@@ -5,10 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from nonstat._climate_dates import ClimateCalendar
 from nonstat._columns import Column, Kind, Source
 
 STRIP = 4096
 """The rows of a structured array that are filled together, while they are in the cache."""
+ELAPSED = "elapsed"
+TIME_COLUMNS = ("ds", "cutoff", "start", "end")
 
 
 @dataclass(slots=True)
@@ -18,13 +21,18 @@ class Style:
     kind: Kind
     ids: Any = None
     date_type: Any = None
-    """A narwhals type."""
+    """A narwhals type, or ELAPSED."""
     period: Any = None
     zone: str | None = None
     labels: dict[str, Any] | None = None
     """Columns of dates that the engine passes through as text."""
 
     def frame(self, columns: list[Column]) -> Any:
+        if self.date_type == ELAPSED:
+            columns = [
+                (name, "plain", cells.view("timedelta64[us]")) if form == "wall" else (name, form, cells)
+                for name, form, cells in columns
+            ]
         if self.kind == "numpy":
             return _structured(columns)
         if self.kind == "pandas":
@@ -40,7 +48,12 @@ class Style:
 
         arrays = {}
         for name, form, cells in columns:
-            if form == "plain" and type(cells) is not list:
+            numbers = form == "plain" and type(cells) is not list
+            climate = isinstance(self.period, ClimateCalendar)
+            if climate and (numbers and name in TIME_COLUMNS if self.period.as_years else form == "wall"):
+                arrays[name] = self.period.restore(cells)
+                continue
+            if numbers:
                 arrays[name] = cells
                 continue
             series = self._series(name, form, cells, "pandas").to_native()
@@ -87,13 +100,17 @@ class Style:
 
 def style_of(source: Source, kind: Kind, options: dict[str, str]) -> Style:
     style = Style(kind, zone=options.get("time-zone"))
-    if source.dates:
+    if source.elapsed:
+        style.date_type = ELAPSED
+    elif source.dates:
         dates = source.dates.get(options.get("time", "ds"), next(iter(source.dates.values())))
         style.date_type = dates.dtype
         style.zone = style.zone or getattr(dates.dtype, "time_zone", None)
     if kind == source.kind:
         style.ids = source.ids
-        style.period = None if "resample" in options else source.period
+        style.period = (
+            source.period if "resample" not in options or isinstance(source.period, ClimateCalendar) else None
+        )
     return style
 
 

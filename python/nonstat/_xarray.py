@@ -31,8 +31,12 @@ def run_on_xarray(command: str, data: Any, keywords: dict[str, Any], run_here: R
 def _time_dimension(field: Any, given: str | None) -> Any:
     if given is not None and given not in field.dims:
         raise ValueError(f"time has {given!r}; give one of the dimensions {', '.join(field.dims)}")
-    dated = (name for name in field.dims if name == "time" or field[name].dtype.kind == "M")
+    dated = (name for name in field.dims if name == "time" or _holds_times(field.get_index(name)))
     return given or next(dated, field.dims[0])
+
+
+def _holds_times(index: Any) -> bool:
+    return isinstance(index, pd.DatetimeIndex | pd.TimedeltaIndex | xr.CFTimeIndex)
 
 
 def _krige(field: Any, keywords: dict[str, Any], run_here: Runner) -> Any:

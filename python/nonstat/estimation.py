@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from nonstat import _core
-from nonstat._arrays import as_columns, as_matrix, as_vector
+from nonstat._arrays import as_columns, as_floats, as_matrix, as_vector
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -147,5 +147,5 @@ def conditional_mean(
         >>> prior = np.random.default_rng(1).normal(size=10_000)
         >>> estimate = conditional_mean(prior, lambda x: -((1.5 - x**3) ** 2) / 2).mean
     """
-    weights = as_vector(log_likelihood(np.asarray(draws, np.float64)))
+    weights = as_vector(log_likelihood(as_floats(draws)))
     return ConditionalMean(*_engine.weighted_mean(as_matrix(as_columns(draws).T), weights, least_effective_size))

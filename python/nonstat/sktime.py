@@ -10,6 +10,8 @@ import nonstat
 
 __all__ = ["NonstatForecaster"]
 
+NARROWEST_LEVEL = 1.0
+
 
 class NonstatForecaster(BaseForecaster):  # type: ignore[misc]
     """Automatic forecasts with intervals, by `nonstat.fit`.
@@ -53,6 +55,8 @@ class NonstatForecaster(BaseForecaster):  # type: ignore[misc]
         super().__init__()
 
     def _fit(self, y: Any, X: Any = None, fh: Any = None) -> "NonstatForecaster":
+        y = _with_gaps(y, fh)
+        self._set_cutoff_from_y(y)  # It has a frequency now.
         self._series, self._exogenous, self._rows_fitted = y, X, len(y)
         columns = _columns(y.to_numpy(float), None if X is None else X.reindex(y.index), 1)
         periods = self.sp
@@ -66,7 +70,8 @@ class NonstatForecaster(BaseForecaster):  # type: ignore[misc]
     def _update(self, y: Any, X: Any = None, update_params: bool = True) -> "NonstatForecaster":
         """Without `update_params`, new rows advance the model when it next predicts. Revised rows need a new fit."""
         fitted = self._series.iloc[: self._rows_fitted]
-        self._series = y.combine_first(self._series).loc[: y.index[-1]].rename(fitted.name)
+        self._series = _with_gaps(y.combine_first(self._series).loc[: y.index[-1]], self._fh).rename(fitted.name)
+        self._set_cutoff_from_y(self._series)
         if self._exogenous is not None and X is not None:
             self._exogenous = X.combine_first(self._exogenous)[self._exogenous.columns]
         if update_params or not self._series.iloc[: self._rows_fitted].equals(fitted):
@@ -95,15 +100,18 @@ class NonstatForecaster(BaseForecaster):  # type: ignore[misc]
         return pd.Series(self._forecast(fh, X)["forecast"], fh.to_absolute_index(self.cutoff), name=self._series.name)
 
     def _predict_quantiles(self, fh: Any, X: Any, alpha: list[float]) -> Any:
-        """A quantile is an end of a central interval. The median is the middle of a very narrow one."""
-        levels = [max(round(abs(200 * share - 100), 6), 0.001) for share in alpha]
+        """A quantile is an end of a central interval, or lies within the narrowest one that there is."""
+        sides = [round(200 * share - 100, 6) for share in alpha]
+        levels = [max(abs(side), NARROWEST_LEVEL) for side in sides]
         table = self._forecast(fh, X, sorted(set(levels)))
         ends = {
             (name[:2], float(name[3:])): table[name] for name in table.dtype.names if name.startswith(("lo_", "hi_"))
         }
         quantiles = [
-            (ends["lo", level] + ends["hi", level]) / 2 if share == 0.5 else ends["lo" if share < 0.5 else "hi", level]
-            for share, level in zip(alpha, levels, strict=True)
+            ends["lo" if side < 0 else "hi", level]
+            if abs(side) == level
+            else (ends["lo", level] * (level - side) + ends["hi", level] * (level + side)) / (2 * level)
+            for side, level in zip(sides, levels, strict=True)
         ]
         columns = pd.MultiIndex.from_product([self._get_varnames(), alpha])
         return pd.DataFrame(np.column_stack(quantiles), fh.to_absolute_index(self.cutoff), columns)
@@ -111,6 +119,25 @@ class NonstatForecaster(BaseForecaster):  # type: ignore[misc]
     @classmethod
     def get_test_params(cls, parameter_set: str = "default") -> list[dict[str, Any]]:
         return [{}, {"method": "arima", "sp": 1, "options": {"order": (1, 0, 0)}}]
+
+
+def _with_gaps(y: Any, fh: Any) -> Any:
+    """The series with NaN for each absent period, so that its rows are evenly spaced."""
+    index = y.index
+    if isinstance(index, pd.PeriodIndex):
+        return y.reindex(pd.period_range(index[0], index[-1], freq=index.freq, name=index.name))
+    if not isinstance(index, pd.DatetimeIndex):
+        even = len(np.unique(np.diff(index))) < 2
+        return y if even else y.reindex(pd.RangeIndex(index[0], index[-1] + 1, name=index.name))
+    if index.freq is not None or len(index) < 3:
+        return y
+    starts = np.unique(np.linspace(0, len(index) - 3, 50, dtype=int))
+    steps = {getattr(fh, "freq", None), "B", *(pd.infer_freq(index[start : start + 3]) for start in starts)} - {None}
+    grids = [pd.date_range(index[0], index[-1], freq=step, name=index.name) for step in steps]
+    fitting = [grid for grid in grids if index.isin(grid).all() and (grid.freq != "B" or 2 * len(index) > len(grid))]
+    if not fitting:
+        raise ValueError("the dates of y are uneven; resample them, or give y a PeriodIndex")
+    return y.reindex(min(fitting, key=len))
 
 
 def _columns(values: Any, exogenous: Any, first_step: int) -> dict[str, Any]:

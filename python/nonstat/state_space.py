@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from nonstat import _core
-from nonstat._arrays import as_columns, as_matrix, as_vector
+from nonstat._arrays import as_columns, as_floats, as_matrix, as_vector
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -150,7 +150,7 @@ def stationary_covariance(transition: ArrayLike, state_noise: ArrayLike) -> Floa
 
 def _by_step(given: ArrayLike) -> tuple[int, Floats]:
     """The number of rows, and a column for each step that holds its matrix by columns."""
-    steps = np.asarray(given, np.float64)
+    steps = as_floats(given)
     if steps.ndim != 3:
         steps = as_matrix(steps)[np.newaxis]
     return steps.shape[1], as_matrix(steps.transpose(0, 2, 1).reshape(len(steps), -1).T)

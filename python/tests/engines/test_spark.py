@@ -3,6 +3,7 @@
 import sys
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pytest
 from pyspark.sql import DataFrame, SparkSession
@@ -51,6 +52,15 @@ def test_dates_and_ids_keep_their_types_and_a_failure_has_a_row(spark, make_pane
     assert result.dtypes[:2] == [("unique_id", "bigint"), ("ds", "date")]
     assert [row.unique_id for row in result.where("error != ''").collect()] == [1]
     assert result.where("forecast is not null").count() == 6
+
+
+def test_local_days_odd_names_and_unused_columns(spark, make_panel, assert_same):
+    days = pd.date_range("2024-03-01", periods=48, tz="Europe/Berlin")
+    panel = make_panel(2).assign(ds=days.append(days)).rename(columns={"unique_id": "item.id"})
+    extra = panel.assign(tags=[[1, 2]] * 96, about=[{"a": 1}] * 96, hash=2**62 + 1)
+    options = {"id": "item.id", "order": (0, 1, 0), "horizon": 2}
+    result = nonstat.forecast(scattered(spark, extra), **options).toArrow().to_pandas()
+    assert_same(result.assign(ds=result.ds.dt.tz_convert("Europe/Berlin")), nonstat.forecast(panel, **options))
 
 
 def test_batches_split_no_series(monkeypatch):
