@@ -54,7 +54,6 @@ Outcome run(std::string_view name, const nb::dict& options, const nb::dict& list
   for (const auto [option, text] : options) arguments.set(nb::cast<std::string>(option), nb::cast<std::string>(text));
   for (const auto [option, items] : lists)
     arguments.set_list(nb::cast<std::string>(option), nb::cast<std::vector<std::string>>(items));
-  check_arguments(*outcome.command, arguments);
   FrameInputs::Frames frames;
   for (const auto [option, columns] : tables) {
     frames[nb::cast<std::string>(option)] = view_columns(nb::cast<nb::list>(columns));
@@ -81,7 +80,7 @@ Outcome run(std::string_view name, const nb::dict& options, const nb::dict& list
     outcome.documents.push_back(std::move(document));
   };
   FrameInputs inputs(std::move(frames), std::move(path), std::move(models), notify);
-  const Execution execution{.threads = arguments.integer("threads"), .progress = ticking(tick)};
+  const Execution execution{.threads = arguments.integer("threads", 1, most_threads), .progress = ticking(tick)};
   Run job{.arguments = std::move(arguments),
           .inputs = inputs,
           .execution = execution,

@@ -21,6 +21,10 @@ LONG_INPUT = 2000
 QUICK_COMMANDS = frozenset({"describe", "haar", "inspect", "simulate", "test", "theory", "transform"})
 LONG_QUICK_INPUT = 1_000_000
 
+# Looked up once, since a small call takes ten microseconds in all.
+_FLAG, _MODEL, _TABLE = OptionKind.flag, OptionKind.model, OptionKind.table
+_NUMBERS, _SEQUENCES = (int, float), (tuple, list)
+
 
 @dataclass(frozen=True, slots=True)
 class Description:
@@ -49,7 +53,7 @@ def _text_of(value: Any) -> str:
 
 def _items_of(value: Any) -> list[str] | None:
     """A collection's items, or None for a single value. A dict gives NAME:VALUE, or NAME:VALUE:VALUE for a list."""
-    if isinstance(value, str | int | float) or not np.iterable(value):
+    if type(value) not in _SEQUENCES and (isinstance(value, str) or not np.iterable(value)):
         return None
     if isinstance(value, dict):
         return [":".join([str(key), *(_items_of(item) or [_text_of(item)])]) for key, item in value.items()]
@@ -74,12 +78,14 @@ class Call:
             if keyword not in known:
                 raise TypeError(f"{command}() got an unexpected keyword argument {keyword!r}")
             name, kind, is_list = known[keyword]
-            if kind is OptionKind.flag:
+            if kind is _FLAG:
                 if value:
                     self.options[name] = ""
-            elif kind is OptionKind.model and isinstance(value, Fitted):
+            elif type(value) is str or (type(value) in _NUMBERS and kind is not _TABLE):
+                self.options[name] = str(value)
+            elif kind is _MODEL and isinstance(value, Fitted):
                 self.options[name], self.model = "the model", value
-            elif kind is OptionKind.table and not isinstance(value, str | os.PathLike):
+            elif kind is _TABLE and not isinstance(value, str | os.PathLike):
                 self.options[name] = "the frame"
                 self._add(name, read_source(value))
             else:

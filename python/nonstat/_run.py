@@ -9,7 +9,7 @@ from nonstat import _core
 from nonstat._call import Call
 from nonstat._columns import is_from
 from nonstat._result import Fitted, Result
-from nonstat._warnings import report, sort_messages
+from nonstat._warnings import report, sort_messages, texts_and_codes
 
 FRAME_COMMANDS = frozenset({"backtest", "forecast", "haar", "krige", "simulate", "smooth", "transform"})
 MODEL_COMMANDS = frozenset({"fit", "update"})
@@ -45,13 +45,14 @@ def run_here(command: str, data: Any, keywords: dict[str, Any], result_type: typ
     style = call.style(kind)
     wants_model = command in MODEL_COMMANDS
     outcome = call.run(_TABLE if wants_frame else _MODELS if wants_model else _DOCUMENTS, progress)
-    notices, failures = sort_messages(outcome.messages(), len(outcome) > 1)
-    said = report(notices, failures, len(outcome)) if notices or failures else []
+    messages = outcome.messages()
+    notices, failures = sort_messages(messages, len(outcome) > 1) if messages else ([], {})
+    said = report(notices, failures, len(outcome)) if messages else []
     if not wants_frame:
-        return result_type(outcome, style, [n.text for n in notices], [n.code for n in notices], failures)
+        return result_type(outcome, style, *texts_and_codes(notices), failures)
     frame = style.frame(outcome.columns())
     if style.kind == "pandas":
-        frame.attrs.update(notices=[each.text for each in said], notice_codes=[each.code for each in said])
+        frame.attrs["notices"], frame.attrs["notice_codes"] = texts_and_codes(said)
     return frame
 
 

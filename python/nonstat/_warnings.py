@@ -29,6 +29,10 @@ def sort_messages(messages: list[Message], in_panel: bool) -> tuple[list[Said], 
     return notices, failures
 
 
+def texts_and_codes(notices: list[Said]) -> tuple[list[str], list[str]]:
+    return ([each.text for each in notices], [each.code for each in notices]) if notices else ([], [])
+
+
 def _left_out(count: int) -> list[str]:
     return [f"... and {count - MOST_WARNINGS} more, which full=True keeps."] if count > MOST_WARNINGS else []
 

@@ -59,20 +59,14 @@ const std::vector<OptionGroup>& option_groups() {
       {[](const Command& command) { return can_plot(command.name); },
        {Option::output("plot", "FILE.svg", "Also draw the result")}},
       {[](const Command&) { return true; },
-       {Option::integer("threads", 1, 4096, "Default: all cores. Results do not depend on it"),
+       {Option::integer("threads", 1, most_threads, "Default: all cores. Results do not depend on it"),
         Option::integer("seed", 0, Option::unbounded, "For whatever is random. Default: a fixed seed")}}};
   return groups;
 }
 
-/// A command's own option of the same name takes the place of a common one.
-template <class Visit>
-void for_each_common_option(const Command& command, const Visit& visit) {
-  for (const auto& [applies, options] : option_groups()) {
-    if (!applies(command)) continue;
-    for (const Option& option : options) {
-      if (std::ranges::count(command.options, option.name, &Option::name) == 0) visit(option);
-    }
-  }
+/// A command's own option takes the place of a common one of the same name.
+bool overrides(const Command& command, const Option& common) {
+  return std::ranges::count(command.options, common.name, &Option::name) > 0;
 }
 
 /// The whole text is a marker too, since one such as -99,9 holds a comma.
@@ -90,14 +84,23 @@ std::vector<std::string> missing_markers(const Arguments& arguments) {
 
 std::vector<Option> common_options(const Command& command) {
   std::vector<Option> options;
-  for_each_common_option(command, [&](const Option& option) { options.push_back(option); });
+  for (const OptionGroup& group : option_groups()) {
+    if (!group.applies(command)) continue;
+    std::ranges::copy_if(group.options, std::back_inserter(options),
+                         [&](const Option& option) { return !overrides(command, option); });
+  }
   return options;
 }
 
 void check_arguments(const Command& command, Arguments& arguments) {
   if (command.subject) arguments.check(*command.subject);
   for (const Option& option : command.options) arguments.check(option);
-  for_each_common_option(command, [&](const Option& option) { arguments.check(option); });
+  for (const OptionGroup& group : option_groups()) {
+    for (const Option& option : group.options) {
+      if ((option.fallback || arguments.has(option.name)) && group.applies(command) && !overrides(command, option))
+        arguments.check(option);
+    }
+  }
 }
 
 PanelOptions panel_options(const Arguments& arguments, const PanelNeeds& needs) {

@@ -91,7 +91,7 @@ void for_each_series(Run& run, const Panel& panel, const SeriesJob& job) {
       [&](std::size_t i) {
         Document document = std::move(ring[i % window]);
         if (count == 1 && !document.failure.empty()) throw InputError(document.failure);
-        run.emit(std::move(document));
+        emit_result(run, std::move(document));
       });
 }
 

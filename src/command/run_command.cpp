@@ -9,7 +9,7 @@
 namespace nonstat {
 namespace {
 
-void run_and_plot(const Command& command, Run& run, const std::string& path) {
+void run_and_plot(const Command& command, Run run, const std::string& path) {
   if (!path.ends_with(".svg"))
     throw UsageError(fmt::format("`--plot` has \"{}\"; plots are SVG, so end the name in .svg", path));
 
@@ -39,22 +39,15 @@ void spell_options(Document& document, Spelling spell) {
   if (!document.failure.empty()) document.failure = spell(document.failure);
 }
 
+void emit_result(Run& run, Document&& document) {
+spell_options(document, run.spell);
+run.emit(std::move(document));
+}
+
 void run_command(const Command& command, Run& run) {
-  Run checked = run;
-  check_arguments(command, checked.arguments);
-  const auto outputs = side_outputs(command, checked.arguments);
-  refuse_shared_outputs(outputs);
-  for (const auto& [option, path] : outputs) {
-    if (option != "plot" && names_foreign_format(path))
-      throw UsageError(fmt::format("`--{}` has \"{}\", a format that is not written; end the name in .{}", option, path,
-                                   option == "report" ? "html" : "json"));
-  }
-  checked.emit = [&](Document&& document) {
-    spell_options(document, run.spell);
-    run.emit(std::move(document));
-  };
-  const auto plot = checked.arguments.text("plot");
-  plot ? run_and_plot(command, checked, *plot) : command.run(checked);
+  check_arguments(command, run.arguments);
+  const auto plot = run.arguments.text("plot");
+  plot ? run_and_plot(command, run, *plot) : command.run(run);
 }
 
 }  // namespace nonstat

@@ -1,7 +1,6 @@
 #pragma once
 #include <cstdint>
 #include <initializer_list>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -47,7 +46,11 @@ class Arguments {
   /// The meaning of the word that was given. Throws UsageError if it is none of these.
   template <class T>
   [[nodiscard]] std::optional<T> choice(std::string_view name, const Choices<T>& choices) const {
-    if (!values_.contains(name)) return std::nullopt;
+    const Entry* entry = find(name);
+    if (entry == nullptr) return std::nullopt;
+    for (const auto& [word, meaning] : choices) {
+      if (word == entry->text) return meaning;
+    }
     std::vector<std::string> words;
     words.reserve(choices.size());
     for (const auto& [word, meaning] : choices) words.emplace_back(word);
@@ -58,12 +61,16 @@ class Arguments {
 
  private:
   struct Entry {
+    std::string name;
     std::string text;
     std::optional<std::vector<std::string>> items = std::nullopt;
     bool given = true;
   };
 
-  std::map<std::string, Entry, std::less<>> values_;
+  [[nodiscard]] const Entry* find(std::string_view name) const;
+  void put(Entry entry);
+
+  std::vector<Entry> entries_;  ///< They are few, so a search beats a map.
 };
 
 }  // namespace nonstat

@@ -45,6 +45,8 @@ struct LazyText {
   operator std::string() const { return make(); }
 };
 
+inline constexpr int most_threads = 4096;
+
 /// One run of a command.
 struct Run {
   Arguments arguments;
@@ -80,8 +82,11 @@ void check_arguments(const Command& command, Arguments& arguments);
 /// Checks the arguments, runs the command, and draws its results if --plot asks for that.
 void run_command(const Command& command, Run& run);
 
-/// Spells the options that its notices and its failure name. `run_command` does so for all that is emitted.
+/// Spells the options that its notices and its failure name.
 void spell_options(Document& document, Spelling spell);
+
+/// How a command gives a result: spelt for the front end, and then emitted.
+void emit_result(Run& run, Document&& document);
 
 /// Every command, by name.
 [[nodiscard]] const std::vector<Command>& commands();

@@ -36,7 +36,6 @@ void run_analyze(Run& run) {
   std::vector<OverviewRow> rows;
   Run watched = run;
   watched.emit = [&](Document&& document) {
-    spell_options(document, run.spell);
     if (page && alone) page->write(series_report(document));
     if (page && !alone) rows.push_back(overview_row(rows.size(), document, panel.series[rows.size()].values));
     run.emit(std::move(document));

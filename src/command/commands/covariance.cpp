@@ -149,7 +149,7 @@ void run_covariance(Run& run) {
   document.prose = {Value()};
   document.fields.push_back({"table", std::move(rows)});
   if (run.wants_evidence) document.evidence.push_back({"covariance", table.values});
-  run.emit(std::move(document));
+  emit_result(run, std::move(document));
 }
 
 }  // namespace

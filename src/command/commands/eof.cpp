@@ -117,7 +117,7 @@ void run_eof(Run& run) {
   if (shown == reconstruction) show(wide_table(rows, reconstruct_field(eofs, shown_scores), field.names));
   if (shown == filled) show(wide_table(rows, field.values, field.names));
   document.prose = {Value()};
-  run.emit(std::move(document));
+  emit_result(run, std::move(document));
 }
 
 }  // namespace

@@ -174,7 +174,7 @@ void run_krige(Run& run) {
   std::ranges::move(wide_table({}, result.simulations, paths).columns, std::back_inserter(table.columns));
   document.fields.push_back({"estimates", std::move(table)});
   if (run.wants_evidence) document.evidence.push_back({"points", std::move(observed)});
-  run.emit(std::move(document));
+  emit_result(run, std::move(document));
 }
 
 }  // namespace

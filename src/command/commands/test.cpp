@@ -109,7 +109,7 @@ std::vector<std::string> test_names() {
 
 const NamedTest& chosen_test(const Arguments& arguments) {
   if (!arguments.has("name")) throw UsageError("name a test, such as white, stationarity or unit-root");
-  const NamedTest& test = named_tests.at(arguments.position("name", test_names()));
+  const NamedTest& test = *std::ranges::find(named_tests, *arguments.text("name"), &NamedTest::name);
   for (const std::string_view option : {"windows", "fitted", "trend", "break", "degree"}) {
     if (arguments.has(option) && std::ranges::count(test.options, option) == 0) {
       throw UsageError(fmt::format("the test {} has no use for `--{}`; leave it out", test.name, option));

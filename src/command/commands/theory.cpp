@@ -87,7 +87,7 @@ void run_theory(Run& run) {
     document.notices.push_back(
         {"differenced_series", "The mean, variance, correlations and spectrum are those of the differenced series."});
   }
-  run.emit(std::move(document));
+  emit_result(run, std::move(document));
 }
 
 }  // namespace
