@@ -238,8 +238,4 @@ bool counts_rows(std::string_view name, std::span<const double> numbers) {
   return true;
 }
 
-bool refers_to(std::string_view reference, std::string_view name, std::size_t index) {
-  return equal_in_any_case(reference, name) || reference == std::to_string(index + 1);
-}
-
 }  // namespace nonstat::inline io_detail

@@ -57,9 +57,6 @@ enum class NameKind { other, id, value, time, step, year, quarter, month, week, 
 /// Whether a column only numbers its rows.
 [[nodiscard]] bool counts_rows(std::string_view name, std::span<const double> numbers);
 
-/// Whether `reference`, a name in any case or a number from 1, means this column.
-[[nodiscard]] bool refers_to(std::string_view reference, std::string_view name, std::size_t index);
-
 /// A spreadsheet's time to the millisecond, or to the second that it nearly is.
 [[nodiscard]] std::int64_t without_drift(std::int64_t wall);
 

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "io/cells.hpp"
+#include "io/column_names.hpp"
 #include "io/header_names.hpp"
 #include "nonstat/numeric/error.hpp"
 #include "series/ascii.hpp"
@@ -376,10 +377,12 @@ Layout find_layout(std::span<const HeldRow> rows, const ReadOptions& options, ch
       if (counts && row.cells.size() > layout.names.size()) layout.names.resize(row.cells.size());
     }
   }
+  std::vector<bool> asked(layout.names.size());
+  for (const std::string& reference : options.text_columns) {
+    if (const auto column = ColumnNames(layout.names).find(reference)) asked[*column] = true;
+  }
   for (std::size_t j = 0; j < layout.names.size(); ++j) {
-    const auto is_asked = [&](const auto& reference) { return refers_to(reference, layout.names[j], j); };
-    const bool is_id =
-        kind_of_name(layout.names[j]) == NameKind::id || std::ranges::any_of(options.text_columns, is_asked);
+    const bool is_id = kind_of_name(layout.names[j]) == NameKind::id || asked[j];
     layout.plain.push_back(!is_id && is_plain(data, j, layout, delimiter));
   }
   return layout;

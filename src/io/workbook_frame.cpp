@@ -4,6 +4,7 @@
 #include <exception>
 
 #include "io/cells.hpp"
+#include "io/column_names.hpp"
 #include "io/sheet_rows.hpp"
 #include "io/text.hpp"
 #include "nonstat/numeric/error.hpp"
@@ -36,11 +37,7 @@ std::string names_of(const std::vector<Sheet>& sheets) {
 }
 
 Sheet named_sheet(const std::vector<Sheet>& sheets, const std::string& wanted) {
-  const auto named = std::ranges::find_if(sheets, [&](const Sheet& s) { return equal_in_any_case(wanted, s.name); });
-  if (named != sheets.end()) return *named;
-  for (std::size_t k = 0; k < sheets.size(); ++k) {
-    if (refers_to(wanted, sheets[k].name, k)) return sheets[k];
-  }
+  if (const auto found = ColumnNames::of(sheets).find(wanted)) return sheets[*found];
   throw InputError(fmt::format("`--sheet` has {}, but the sheets are {}", quote(wanted), names_of(sheets)));
 }
 

@@ -6,7 +6,8 @@
 
 namespace nonstat {
 
-/// Input that cannot be used. The message names the value, the rule and the remedy.
+/// Input that cannot be used. The message names the value, the rule and the remedy. It puts an option between
+/// backticks, as in "use `--method arima`", for each front end to spell its own way.
 class InputError : public std::invalid_argument {
  public:
   explicit InputError(const std::string& message, std::optional<std::size_t> position = std::nullopt)

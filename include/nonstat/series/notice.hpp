@@ -1,7 +1,7 @@
 #pragma once
-#include <concepts>
 #include <cstddef>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -42,9 +42,6 @@ struct Notice {
   Place place;
 
   Notice(std::string code, std::string sentence, std::vector<Detail> values = {}, Place place = {});
-  /// TEMPORARY, until every notice has its code.
-  template <std::convertible_to<std::string> Text>
-  Notice(const Text& text) : Notice("note", text) {}
 
   /// The same kind and the same sentence.
   bool operator==(const Notice& other) const { return code == other.code && sentence == other.sentence; }
