@@ -105,10 +105,10 @@ void Arguments::set_list(const std::string& name, std::vector<std::string> items
 void Arguments::check(const Option& option) {
   const Entry* entry = find(option.name);
   if (entry == nullptr && option.fallback) {
-constexpr std::size_t usual_count = 8;
-entries_.reserve(usual_count);
-entries_.push_back({.name = option.name, .text = *option.fallback, .given = false});
-}
+    constexpr std::size_t usual_count = 8;
+    entries_.reserve(usual_count);
+    entries_.push_back({.name = option.name, .text = *option.fallback, .given = false});
+  }
   if (entry == nullptr || !entry->given) return;
   const auto is_given = [&](const std::string& word) { return equal_in_any_case(word, entry->text); };
   if (option.kind == OptionKind::choice || option.kind == OptionKind::boolean ||

@@ -40,8 +40,8 @@ void spell_options(Document& document, Spelling spell) {
 }
 
 void emit_result(Run& run, Document&& document) {
-spell_options(document, run.spell);
-run.emit(std::move(document));
+  spell_options(document, run.spell);
+  run.emit(std::move(document));
 }
 
 void run_command(const Command& command, Run& run) {

@@ -51,7 +51,7 @@ def test_a_failed_series_leaves_the_others(client, make_panel, partitions):
 
 def test_bad_calls_are_refused_before_the_run(client, make_panel):
     data = scattered(make_panel())
-    with pytest.raises(ValueError, match="--horizon"):
+    with pytest.raises(ValueError, match="`horizon` has"):
         nonstat.forecast(data, horizon=0)
     with pytest.raises(ValueError, match="time="):
         nonstat.forecast(data.drop(columns="ds"))
