@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <bitset>
 #include <cmath>
+#include <utility>
 
+#include "io/date_order.hpp"
 #include "io/stray_times.hpp"
 
 namespace nonstat::inline io_detail {
@@ -65,6 +67,31 @@ bool are_small_counts(const NumberColumn& column, std::span<const std::uint32_t>
   }
   return present >= least_counts && 2 * small >= present && small >= 2 * seen.count() &&
          rows_per_return * negative <= present && (seen << (small_count - near_zero)).any();
+}
+
+bool are_events(const NumberColumn& column, std::span<const std::uint32_t> rows, const TimeColumn& times) {
+  constexpr std::size_t least_events = 20;
+  // Times at random have about 1, and readings that only jitter or lapse have about 0.
+  constexpr double least_unevenness = 0.4;
+  if (rows.size() < least_events || !times.dated) return false;
+  std::vector<std::int64_t> ticks;
+  for (const std::uint32_t row : rows) {
+    if (column[row] == 0 || times[row] <= TimeColumn::unreadable) return false;
+    ticks.push_back(times[row]);
+  }
+  // Sales that are dated by the day alone show by the rows that a day has: now more, now fewer.
+  std::ranges::sort(ticks);
+  std::size_t days = 0;
+  std::size_t changes = 0;
+  std::ptrdiff_t last_count = 0;
+  for (auto day = ticks.begin(); day != ticks.end(); ++days) {
+    const auto end = std::find_if(day, ticks.end(), [&](auto tick) { return tick != *day; });
+    changes += std::exchange(last_count, end - day) != end - day ? 1 : 0;
+    day = end;
+  }
+  if (days >= least_counts && 3 * changes > days) return true;
+  return std::ranges::any_of(ticks, [](auto tick) { return tick % micros_per_hour != 0; }) &&
+         Unevenness(std::move(ticks), true).mean > least_unevenness;
 }
 
 bool are_intermittent(Ticks times) {

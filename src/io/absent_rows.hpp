@@ -15,6 +15,9 @@ namespace nonstat::inline io_detail {
 /// Whether most values of these rows are small, and repeat as counts do. No rows stands for all `count` of them.
 [[nodiscard]] bool are_small_counts(const NumberColumn& column, std::span<const std::uint32_t> rows, std::size_t count);
 
+/// Whether the rows are single sales: at irregular times, and none of them 0.
+[[nodiscard]] bool are_events(const NumberColumn& column, std::span<const std::uint32_t> rows, const TimeColumn& times);
+
 /// Whether ascending times are very few, or skip often. If neither, their end is the end of the record.
 [[nodiscard]] bool are_intermittent(std::span<const std::int64_t> times);
 

@@ -164,7 +164,7 @@ NameKind kind_of_name(std::string_view name) {
        "ds date dates time timestamp datetime period timeperiod observationdate refdate datum fecha "
        "zeit epoch unix unixtime ts yearmonth yyyymm yyyymmdd decimaldate decimalyear mjd"},
       {NameKind::step, "t step index timestep"},
-      {NameKind::year, "year yr yyyy jahr année annee año ano"},
+      {NameKind::year, "year yr yy yyyy jahr année annee año ano"},
       {NameKind::quarter, "quarter qtr quartal"},
       {NameKind::month, "month mon mo mm monat mois mes"},
       {NameKind::week, "week wk woche"},
@@ -215,12 +215,14 @@ bool names_a_total(std::string_view label) {
 }
 
 bool is_unit(std::string_view cell) {
-  if (cell.find_first_of("([%/") != std::string_view::npos || cell.find("°") != std::string_view::npos) return true;
-  return is_one_of(
-      to_lower(cell),
-      "ts rn - c f k degc degf deg degrees celsius mm cm m km in ft kg g t l m3 pa hpa kpa mb mbar bar psi ppm ppb "
-      "v mv volts a ma w kw mw kwh mwh hz s sec min h hours days knots mph percent pct count units index "
-      "usd eur gbp $ € £ thousands millions");
+  constexpr std::size_t longest_symbol = 8;
+  const bool has_sign = cell.find_first_of("%/") != std::string_view::npos || cell.find("°") != std::string_view::npos;
+  if (cell.starts_with('(') || cell.starts_with('[') || (has_sign && cell.size() <= longest_symbol)) return true;
+  return is_one_of(to_lower(cell),
+                   "ts rn - degc degf deg degt degrees celsius fahrenheit kelvin metres meters millimetres "
+                   "millimeters inches mm cm km in ft kg m3 pa hpa kpa mb mbar bar psi ppm ppb "
+                   "mv volts ma kw mw kwh mwh hz sec min hours days knots mph percent pct count units index "
+                   "usd eur gbp $ € £ thousands millions");
 }
 
 bool counts_rows(std::string_view name, std::span<const double> numbers) {

@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -23,6 +24,11 @@ class ColumnBuilder {
   }
 
   void reserve(std::size_t rows) { plain_ ? numbers_.reserve(rows) : codes_.reserve(rows); }
+
+  [[nodiscard]] bool starts_constant() const {
+    const auto first = std::span(numbers_).first(std::min<std::size_t>(numbers_.size(), 10));
+    return first.size() > 1 && std::ranges::count(first, first[0]) == std::ssize(first);
+  }
 
   /// Repeats each label in the empty cells below it, if labels are written only at the top of their blocks, as in a
   /// pivot table. Says whether they are.

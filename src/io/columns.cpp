@@ -57,7 +57,10 @@ Labels::Labels(const Frame& frame, const Columns& columns) {
   std::vector<std::uint32_t> codes(frame.rows);
   for (std::size_t row = 0; row < frame.rows; ++row) {
     std::string label;
-    for (const std::size_t j : columns) (label += j == columns[0] ? "" : "/") += frame.text(row, j);
+    for (const std::size_t j : columns) {
+      if (j != columns[0]) label += joint;
+      label += frame.text(row, j);
+    }
     codes[row] = words.add(label);
   }
   auto column = owned_column("", std::move(codes), std::move(words));

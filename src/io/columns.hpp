@@ -30,8 +30,11 @@ using Columns = std::vector<std::size_t>;
 /// Adds " (2)", " (3)", ... to each name that repeats an earlier one. Says whether there was any.
 bool make_distinct(const std::vector<std::string*>& names);
 
-/// A label for each row from the cells of some columns, joined by slashes.
+/// A label for each row from the cells of some columns, joined by `joint`.
 struct Labels {
+  /// Shown as a slash, which cells may hold too.
+  static constexpr char joint = '\x1f';
+
   Labels(const Frame& frame, const Columns& columns);
 
   Texts texts;

@@ -6,6 +6,7 @@
 #include "io/column_builder.hpp"
 #include "io/columns.hpp"
 #include "io/layout.hpp"
+#include "io/row_kinds.hpp"
 #include "io/text.hpp"
 #include "nonstat/numeric/error.hpp"
 #include "series/ascii.hpp"
@@ -15,25 +16,19 @@ namespace {
 
 constexpr std::size_t longest_footer = 1000;
 constexpr std::size_t most_details = 200;
-/// The rows above the data that are looked for within them, as files that were joined repeat them.
-constexpr std::size_t most_repeated_rows = 5;
 /// The cells that short rows may leave to be filled in, beyond as many as were written.
 constexpr std::size_t most_padding = 30'000'000;
 
 class FrameBuilder {
  public:
   FrameBuilder(std::span<const HeldRow> head, const ReadOptions& options, char delimiter)
-      : layout_(find_layout(head, options, delimiter)),
-        markers_(options.missing),
-        across_(!times_across(layout_.names).empty()) {
+      : layout_(find_layout(head, options, delimiter)), markers_(options.missing), kinds_(layout_, head, markers_) {
     frame_.delimiter = delimiter;
     for (const bool plain : layout_.plain) columns_.emplace_back(plain);
     for (std::size_t i = 0; i < layout_.first_data; ++i) {
       if (i != layout_.header) skip(head[i].view(), is_comment(head[i][0]) ? comments_ : above_);
-      if (i + most_repeated_rows >= layout_.first_data && head[i].cells.size() > 1) heading_.push_back(head[i].cells);
     }
     if (layout_.header) {
-      header_ = head[*layout_.header].cells;
       note_spans(head[*layout_.header].view());
       frame_.details.emplace_back("layout", fmt::format("the header is line {}", head[*layout_.header].line));
     }
@@ -61,27 +56,28 @@ class FrameBuilder {
       return;
     }
     if (!row.starts.empty()) align(row);
-    const std::string_view anchor = anchor_of(row);
-    const bool data = !layout_.anchor || resembles_data(anchor) || is_gap(row, anchor);
-    if (is_comment(row.cells[0]) && !(data && has_id_like_comment(row))) {
+    const std::string_view anchor = kinds_.anchor_of(row);
+    const bool data = !layout_.anchor || resembles_data(anchor) || kinds_.is_gap(row, anchor);
+    if (is_comment(row.cells[0]) && !(data && kinds_.has_id_like_comment(row))) {
       titled_ = true;
       return skip(row, comments_);
     }
     const bool follows_on = row.line == next_line_ && row.cells.size() == columns_.size();
-    data&& follows_on ? append(row) : add_unusual(row, data);
+    if (data && follows_on) return append(row);
+    add_unusual(row, data);
   }
 
   /// A row after a break, of another width, or that is not like data.
   [[gnu::noinline]] void add_unusual(const Row& row, bool data) {
-    if (is_repeat(row)) return skip_repeat(row);
+    if (kinds_.is_repeat(row)) return skip_repeat(row);
     if (data && (row.cells.size() != columns_.size() || !doubtful_.empty() || !row.starts.empty()))
-      data = !is_note(row);
-    if (!data && !has_values(row) && doubtful_.size() < longest_footer) {
+      data = !kinds_.is_note(row);
+    if (!data && !kinds_.has_values(row) && doubtful_.size() < longest_footer) {
       doubtful_.emplace_back(row);
       return;
     }
     if (frame_.rows > 0)
-      next_table_ = doubtful_.size() < longest_footer ? line_of_next_table(row) : line_of_other_table();
+      next_table_ = doubtful_.size() < longest_footer ? line_of_next_table(row) : line_of_table_in(doubtful_);
     if (ended()) return;
     if (first_row_.empty())
       first_row_.assign(row.cells.begin(), row.cells.begin() + std::min(row.cells.size(), columns_.size()));
@@ -92,7 +88,7 @@ class FrameBuilder {
   }
 
   Frame finish() {
-    if (!ended()) next_table_ = line_of_other_table();
+    if (!ended()) next_table_ = line_of_table_in(doubtful_);
     if (ended()) doubtful_.clear();
     if (!doubtful_.empty() && continues_data(doubtful_[0])) {
       append(doubtful_[0].view());
@@ -133,38 +129,12 @@ class FrameBuilder {
     std::string first;
   };
 
-  [[nodiscard]] std::string_view anchor_of(const Row& row) const {
-    return layout_.anchor < row.cells.size() ? row.cells[layout_.anchor.value_or(0)] : "";
-  }
-
-  /// Ids such as #12 and "% margin" stand in rows that are otherwise like the rest.
-  [[nodiscard]] bool has_id_like_comment(const Row& row) const {
-    if (!(layout_.anchor > 0) || (row.cells[0].size() == 1 && !row.starts.empty())) return false;
-    if (row.cells[0].size() > 1 && row.cells[0][1] != ' ') return true;
-    const bool full = row.cells.size() == columns_.size();
-    const bool short_of_values = row.cells.size() < columns_.size() && row.cells.size() > *layout_.anchor + 1;
-    return (full || short_of_values) && layout_.fits_anchor(anchor_of(row)) && !is_note(row);
-  }
-
-  /// A row without values, that has words in their place or no time: a footer, though it has digits.
-  [[nodiscard]] bool is_note(const Row& row) const {
-    if (!layout_.anchor) return false;
-    bool words = false;
-    for (std::size_t j = *layout_.anchor + 1; j < row.cells.size(); ++j) {
-      const CellKind kind = kind_of(row.cells[j], markers_);
-      const bool wants_number = j >= columns_.size() || layout_.plain[j];
-      if (kind == CellKind::number && !words) return false;
-      words |= kind == CellKind::text && wants_number;
-    }
-    return words || !(layout_.fits_anchor(anchor_of(row)) || is_gap(row, anchor_of(row)));
-  }
-
   /// The line of the header among the rows that came since the last data, if `row` is the first of another table.
-  /// The same header again only starts a new page, unless it has a title and the rows start over.
+  /// The same header again only starts a new page, unless it is set apart and the rows start over.
   [[nodiscard]] std::uint32_t line_of_next_table(const Row& row) const {
     const auto starts_over = [&] {
       for (std::size_t j = 0; j < std::min(row.cells.size(), first_row_.size()); ++j) {
-        const bool is_key = j < layout_.anchor || (j == layout_.anchor && !across_) ||
+        const bool is_key = j < layout_.anchor || (j == layout_.anchor && !kinds_.across()) ||
                             kind_of(first_row_[j]) == CellKind::text || kind_of_name(layout_.names[j]) == NameKind::id;
         if (is_key && row.cells[j] != first_row_[j]) return false;
       }
@@ -172,7 +142,10 @@ class FrameBuilder {
     };
     const auto header =
         std::ranges::find_if(doubtful_, [](const HeldRow& held) { return could_be_header(held.view()); });
-    if (header == doubtful_.end()) return titled_ && repeat_line_ != 0 && starts_over() ? repeat_line_ : 0;
+    if (header == doubtful_.end()) {
+      const bool set_apart = repeat_line_ != 0 && (titled_ || repeat_line_ > next_line_);
+      return set_apart && starts_over() && !has_new_number(row) ? repeat_line_ : 0;
+    }
     const std::string_view name = (*header)[layout_.anchor.value_or(0)];
     const bool names_times =
         kind_of_name(name) >= NameKind::time || (!name.empty() && name == layout_.names[layout_.anchor.value_or(0)]);
@@ -180,32 +153,12 @@ class FrameBuilder {
     return names_times || other_width || starts_over() ? header->line : 0;
   }
 
-  /// The line of a header in what was taken for a footer, if rows of data with other columns follow it.
-  [[nodiscard]] std::uint32_t line_of_other_table() const {
-    for (std::size_t i = 0; i + 2 < doubtful_.size(); ++i) {
-      const auto is_data = [&](const HeldRow& row) {
-        return row.cells.size() == doubtful_[i].cells.size() && kind_of(row.cells.back()) == CellKind::number;
-      };
-      if (could_be_header(doubtful_[i].view()) && is_data(doubtful_[i + 1]) && is_data(doubtful_[i + 2]))
-        return doubtful_[i].line;
+  /// Whether a column that has had one number to each block, such as a store's, has a new one.
+  [[nodiscard]] bool has_new_number(const Row& row) const {
+    for (std::size_t j = 0; j < std::min(row.cells.size(), first_row_.size()); ++j) {
+      if (row.cells[j] != first_row_[j] && columns_[j].starts_constant()) return true;
     }
-    return 0;
-  }
-
-  /// A marker in place of the time or the value, and not the star of a footnote.
-  [[nodiscard]] bool is_gap(const Row& row, std::string_view anchor) const {
-    const auto is_marker = [&](std::string_view cell) { return is_missing(cell, markers_); };
-    return !anchor.empty() && is_marker(anchor) &&
-           (std::ranges::all_of(row.cells, is_marker) || std::ranges::any_of(row.cells, resembles_data));
-  }
-
-  /// A row whose first number is absent is still data if it has another, or if a month follows the absent year.
-  [[nodiscard]] bool has_values(const Row& row) const {
-    const std::size_t anchor = *layout_.anchor;
-    if (anchor + 1 >= std::min(row.cells.size(), columns_.size()) || !row.cells[anchor].empty()) return false;
-    const bool part_follows = kind_of_name(layout_.names[anchor + 1]) > NameKind::year;
-    if (part_follows) return !row.cells[anchor + 1].empty() && !is_summary(row.cells[anchor + 1]);
-    return anchor > 0 && layout_.plain[anchor] && plain_number(row.cells.back());
+    return false;
   }
 
   /// A last row such as "Apirl 2020,4" is a mistyped one, to be refused, and no footer.
@@ -224,12 +177,6 @@ class FrameBuilder {
     for (const auto cell : row.cells) (text += text.empty() ? "" : " ") += cell.substr(0, 100);
     if (skipped.count == 1) skipped.first = quote(text);
     frame_.details.emplace_back("skipped", fmt::format("skipped line {}: {}", row.line, quote(text)));
-  }
-
-  [[nodiscard]] bool is_repeat(const Row& row) const {
-    const auto equals = [&](const auto& cells) { return std::ranges::equal(row.cells, cells, equal_in_any_case); };
-    if (resembles_data(anchor_of(row)) && !across_) return false;
-    return layout_.anchor && (equals(header_) || std::ranges::any_of(heading_, equals));
   }
 
   /// A lone cell before it is the title of the next page or block.
@@ -303,11 +250,9 @@ class FrameBuilder {
 
   Layout layout_;
   std::span<const std::string> markers_;
-  bool across_;  ///< The header holds times.
+  RowKinds kinds_;
   Frame frame_;
   std::vector<ColumnBuilder> columns_;
-  std::vector<std::string> header_;
-  std::vector<std::vector<std::string>> heading_;  ///< The last rows above the data.
   std::vector<std::string> first_row_;
   std::vector<HeldRow> doubtful_;  ///< The rows since the last data, which are a footer if no more follow.
   std::uint32_t next_line_ = 0;    ///< The line after the last data.

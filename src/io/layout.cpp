@@ -2,10 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <array>
-#include <map>
-
 #include "io/cells.hpp"
+#include "io/column_kinds.hpp"
 #include "io/column_names.hpp"
 #include "io/header_names.hpp"
 #include "nonstat/numeric/error.hpp"
@@ -14,52 +12,11 @@
 namespace nonstat::inline io_detail {
 namespace {
 
+/// Finds the header and the first row of data.
 class Survey {
  public:
-  Survey(std::span<const HeldRow> rows, const ReadOptions& options) : rows_(rows), missing_(options.missing) {
-    std::vector<std::size_t> body;
-    for (std::size_t i = options.header_line ? after_line(*options.header_line) : 0; i < rows.size(); ++i) {
-      if (std::ranges::any_of(rows[i].cells, resembles_data)) body.push_back(i);
-    }
-    // If all of them look like comments, they have ids such as #12.
-    const bool any_content = std::ranges::any_of(body, [&](auto i) { return is_content(i); });
-    std::erase_if(body, [&](auto i) { return !is_content(i) && (any_content || rows[i].cells.size() < 3); });
-    // Blanks cut a footer into words, of which some are numbers.
-    const auto words_in = [&](std::size_t i) {
-      return std::ranges::count(rows[i].cells, CellKind::text, [](const auto& cell) { return kind_of(cell); });
-    };
-    const auto is_prose = [&](std::size_t i) {
-      return !rows[i].starts.empty() && 2 * words_in(i) > std::ssize(rows[i].cells);
-    };
-    const auto last_data = std::find_if_not(body.rbegin(), body.rend(), is_prose);
-    if (body.rend() - last_data > 1 && rows[*last_data].cells.size() > 1) body.erase(last_data.base(), body.end());
-    // Whatever precedes the data is in the first half, and a few rows tell the kinds of the columns.
-    const std::size_t first = body.size() / 2;
-    std::map<std::size_t, std::size_t> widths;
-    for (std::size_t k = first; k < std::min(body.size(), first + 40); ++k) {
-      count_kinds(rows[body[k]]);
-      ++widths[rows[body[k]].cells.size()];
-    }
-    for (std::size_t most = 0; const auto& [width, count] : widths) {
-      if (count >= most) std::tie(width_, most) = std::pair(width, count);
-    }
-    anchor_ = first_column_of(CellKind::time);
-    if (!anchor_) anchor_ = first_column_of(CellKind::number);
-    if (anchor_) prefer_named_anchor(body[first]);
-    for (std::size_t k = first; anchor_ && k < std::min(body.size(), first + 40); ++k)
-      anchor_numbers_.push_back(plain_number_or_nan(rows[body[k]][*anchor_]));
-  }
-
-  [[nodiscard]] std::size_t width() const { return width_; }
-
-  [[nodiscard]] Layout::Anchor anchor_holds() const {
-    if (anchor_ && holds(*anchor_, CellKind::time)) return Layout::Anchor::times;
-    const auto years =
-        std::ranges::count_if(anchor_numbers_, [](double x) { return could_be_year(x) && x == std::floor(x); });
-    return 2 * years >= std::ssize(anchor_numbers_) ? Layout::Anchor::years : Layout::Anchor::numbers;
-  }
-
-  [[nodiscard]] std::optional<std::size_t> anchor() const { return anchor_; }
+  Survey(std::span<const HeldRow> rows, const ColumnKinds& kinds, const ReadOptions& options)
+      : rows_(rows), missing_(options.missing), kinds_(kinds), width_(kinds.width()), anchor_(kinds.anchor()) {}
 
   [[nodiscard]] std::size_t after_line(std::size_t line) const {
     return std::ranges::upper_bound(rows_, line, {}, &HeldRow::line) - rows_.begin();
@@ -91,11 +48,11 @@ class Survey {
       block_ended |= fullest && rows_[i].cells.empty();
       if (!is_content(i) || rows_[i].cells[0].ends_with(':')) continue;
       const std::size_t count = names_in(rows_[i]);
-      if (2 * (count + 1) <= filled_columns() || (count == 0 && filled_columns() > 1)) continue;
-      if (rows_[i].cells.size() == 1 && filled_columns() > 1) continue;
+      if (2 * (count + 1) <= kinds_.filled_columns() || (count == 0 && kinds_.filled_columns() > 1)) continue;
+      if (rows_[i].cells.size() == 1 && kinds_.filled_columns() > 1) continue;
       if (gives_units(i)) continue;
       if (is_across(i) || names_the_anchor(i)) return i;
-      if (block_ended || count < most || (fullest && filled_columns() == 1)) continue;
+      if (block_ended || count < most || (fullest && kinds_.filled_columns() == 1)) continue;
       fullest = i;
       most = count;
     }
@@ -106,6 +63,10 @@ class Survey {
   [[nodiscard]] std::optional<std::size_t> commented_header(std::size_t first_data) const {
     if (first_data == 0 || !is_comment(rows_[first_data - 1][0])) return std::nullopt;
     const auto& cells = rows_[first_data - 1].cells;
+    if (first_data > 1 && rows_[first_data - 2].cells.size() == cells.size() &&
+        has_units_for(rows_[first_data - 1], rows_[first_data - 2])) {
+      if (const auto above = commented_header(first_data - 1)) return above;
+    }
     // "# offset 58287.77" states a fact. Numbers are names only beside a name for the times.
     const auto is_number = [](const auto& text) { return kind_of(text) == CellKind::number; };
     const auto names_time = [](const auto& text) { return kind_of_name(text) >= NameKind::time; };
@@ -129,11 +90,11 @@ class Survey {
 
   /// Whether a row is data but for its first number, where that is no time. It is to be refused, not passed over.
   [[nodiscard]] bool is_spoilt_data(std::size_t i, const HeldRow& header) const {
-    if (!anchor_ || !holds(*anchor_, CellKind::number) || kind_of_name(header[*anchor_]) >= NameKind::time)
+    if (!anchor_ || !kinds_.holds(*anchor_, CellKind::number) || kind_of_name(header[*anchor_]) >= NameKind::time)
       return false;
     std::size_t numbers = 0;
     for (std::size_t j = *anchor_ + 1; j < width_; ++j) {
-      if (!holds(j, CellKind::number)) continue;
+      if (!kinds_.holds(j, CellKind::number)) continue;
       if (kind_of(rows_[i][j]) != CellKind::number) return false;
       ++numbers;
     }
@@ -142,44 +103,6 @@ class Survey {
   }
 
  private:
-  /// Ids may be numbers or dates in some rows and words in others, so a later column that is named as time is surer.
-  void prefer_named_anchor(std::size_t end) {
-    for (const auto& row : rows_.first(end)) {
-      if (row.cells.size() < width_ || std::ranges::any_of(row.cells, resembles_data)) continue;
-      const NameKind own = kind_of_name(row[*anchor_]);
-      if (own >= NameKind::time || (own != NameKind::id && holds(*anchor_, CellKind::time))) continue;
-      for (std::size_t j = *anchor_ + 1; j < row.cells.size(); ++j) {
-        if (kind_of_name(row[j]) < NameKind::time || !(holds(j, CellKind::time) || holds(j, CellKind::number)))
-          continue;
-        anchor_ = j;
-        return;
-      }
-    }
-  }
-
-  void count_kinds(const HeldRow& row) {
-    if (counts_.size() < row.cells.size()) counts_.resize(row.cells.size());
-    for (std::size_t j = 0; j < row.cells.size(); ++j) ++counts_[j][static_cast<int>(kind_of(row[j], missing_))];
-    filled_ = std::ranges::count_if(
-        counts_, [](const auto& count) { return std::ranges::any_of(std::span(count).subspan(1), std::identity()); });
-  }
-
-  [[nodiscard]] std::size_t filled_columns() const { return std::min(filled_, width_); }
-
-  [[nodiscard]] bool holds(std::size_t column, CellKind kind) const {
-    if (column >= counts_.size()) return false;
-    const auto count = [&](CellKind k) { return counts_[column][static_cast<int>(k)]; };
-    const int others = count(CellKind::text) + (kind == CellKind::time ? count(CellKind::number) : 0);
-    return count(kind) > 0 && count(kind) >= others;
-  }
-
-  [[nodiscard]] std::optional<std::size_t> first_column_of(CellKind kind) const {
-    for (std::size_t j = 0; j < counts_.size(); ++j) {
-      if (holds(j, kind)) return j;
-    }
-    return std::nullopt;
-  }
-
   [[nodiscard]] bool is_content(std::size_t i) const { return !rows_[i].cells.empty() && !is_comment(rows_[i][0]); }
 
   [[nodiscard]] std::size_t next_content(std::size_t i) const {
@@ -192,7 +115,7 @@ class Survey {
         (is_comment(rows_[i][0]) && (anchor_ == 0 || (rows_[i][0].size() == 1 && !rows_[i].starts.empty()))))
       return false;
     const std::string_view cell = rows_[i][*anchor_];
-    if (holds(*anchor_, CellKind::time)) return cell.size() >= 4 && resembles_data(cell);
+    if (kinds_.holds(*anchor_, CellKind::time)) return cell.size() >= 4 && resembles_data(cell);
     const CellKind kind = kind_of(cell, missing_);
     const auto is_number = [](const auto& text) { return kind_of(text) == CellKind::number; };
     const auto is_word = [](const auto& text) { return kind_of(text) == CellKind::text; };
@@ -214,15 +137,30 @@ class Survey {
     if (!anchor_ || i == 0 || !is_content(i - 1) ||
         names_in(rows_[i - 1]) < std::max<std::size_t>(names_in(rows_[i]), 1))
       return false;
-    const std::string_view over_times = rows_[i][*anchor_];
-    if (to_lower(over_times).find("yy") != std::string::npos && over_times.size() > 4 && is_full_header(i - 1))
-      return true;
-    const auto units = std::ranges::count_if(rows_[i].cells, is_unit);
-    return names_the_anchor(i - 1) && (over_times == "TS" || (width_ > 2 && 2 * units > std::ssize(rows_[i].cells)));
+    if (!is_full_header(i - 1) || (width_ <= 2 && !names_the_anchor(i - 1))) return false;
+    const std::string over_times = to_lower(rows_[i][*anchor_]);
+    if (over_times.size() > 4 && over_times.find("yy") != std::string::npos) return true;
+    if (names_the_anchor(i - 1) && over_times == "ts") return true;
+    return has_units_for(rows_[i], rows_[i - 1]);
+  }
+
+  /// Whether half the cells are units, and fewer of those above them. The columns of times do not count.
+  static bool has_units_for(const HeldRow& row, const HeldRow& above) {
+    std::size_t columns = 0;
+    std::size_t units = 0;
+    std::size_t units_above = 0;
+    for (std::size_t j = 1; j < row.cells.size(); ++j) {
+      const bool follows_year = kind_of_name(row[j - 1]) == NameKind::year && kind_of_name(row[j]) == NameKind::month;
+      if (follows_year || kind_of_name(above[j]) >= NameKind::time) continue;
+      ++columns;
+      units += is_unit(row[j]) ? 1 : 0;
+      units_above += is_unit(above[j]) ? 1 : 0;
+    }
+    return units > units_above && 2 * units >= columns;
   }
 
   [[nodiscard]] bool is_across(std::size_t i) const {
-    if (!is_content(i) || !anchor_ || holds(*anchor_, CellKind::time)) return false;
+    if (!is_content(i) || !anchor_ || kinds_.holds(*anchor_, CellKind::time)) return false;
     const auto& cells = rows_[i].cells;
     if (cells.size() >= width_ && !times_across(cells).empty()) return true;
     // Steps across, or columns that are only numbered: 0, 1, 2, ... or 1, 2, 3, ... after a label.
@@ -238,7 +176,8 @@ class Survey {
   }
 
   [[nodiscard]] bool names_the_anchor(std::size_t i) const {
-    if (!anchor_ || names_in(rows_[i]) + 1 < filled_columns()) return false;
+    if (!anchor_ || names_in(rows_[i]) + 1 < std::min(kinds_.filled_columns(), kinds_.width_before_words()))
+      return false;
     const NameKind kind = kind_of_name(rows_[i][*anchor_]);
     const bool labels_metadata =
         rows_[i].cells.size() == 2 && resembles_data(rows_[i][1 - std::min<std::size_t>(*anchor_, 1)]);
@@ -246,7 +185,8 @@ class Survey {
   }
 
   [[nodiscard]] bool is_full_header(std::size_t i) const {
-    if (!is_content(i) || names_in(rows_[i]) + 1 < filled_columns() || rows_[i].cells.size() < width_) return false;
+    if (!is_content(i) || names_in(rows_[i]) + 1 < kinds_.filled_columns() || rows_[i].cells.size() < width_)
+      return false;
     if (width_ == 1 && !names_the_anchor(i)) return false;
     return !is_data(i) && std::ranges::none_of(rows_[i].cells, resembles_data);
   }
@@ -254,16 +194,14 @@ class Survey {
   /// The row's filled cells, the anchor's aside, which is often left without a name.
   [[nodiscard]] std::size_t names_in(const HeldRow& row) const {
     const auto filled = std::ranges::count_if(row.cells, [](const auto& cell) { return !cell.empty(); });
-    return std::min<std::size_t>(filled - (anchor_ && !row[*anchor_].empty() ? 1 : 0), counts_.size());
+    return std::min<std::size_t>(filled - (anchor_ && !row[*anchor_].empty() ? 1 : 0), kinds_.widest());
   }
 
   std::span<const HeldRow> rows_;
   std::span<const std::string> missing_;
-  std::vector<std::array<int, 6>> counts_;  ///< For each column, by CellKind.
-  std::size_t width_ = 0;                   ///< The most common one.
-  std::size_t filled_ = 0;
+  const ColumnKinds& kinds_;
+  std::size_t width_;
   std::optional<std::size_t> anchor_;
-  std::vector<double> anchor_numbers_;
 };
 
 /// Whether a column can be parsed as it streams by: ids such as 007, and 1.234 where the point could be a thousands
@@ -313,7 +251,9 @@ bool is_comment(std::string_view first_cell) {
 }
 
 bool starts_with_sign_as_name(const HeldRow& row, std::size_t width) {
-  return row[0].size() == 1 && row.starts.empty() && row.cells.size() == width;
+  const bool is_name = row[0].size() == 1 || row[0].starts_with("# of ") ||
+                       (row[0].starts_with('%') && kind_of_name(row[0].substr(1)) == NameKind::other);
+  return is_name && row.starts.empty() && row.cells.size() == width;
 }
 
 bool could_be_header(const Row& row) {
@@ -350,8 +290,9 @@ std::span<const std::string> times_across(std::span<const std::string> names) {
 
 Layout find_layout(std::span<const HeldRow> rows, const ReadOptions& options, char delimiter) {
   rows = first_table(rows, options.header_line.value_or(0));
-  const Survey survey(rows, options);
-  Layout layout{.anchor = survey.anchor(), .anchor_holds = survey.anchor_holds()};
+  const ColumnKinds kinds(rows, options);
+  const Survey survey(rows, kinds, options);
+  Layout layout{.anchor = kinds.anchor(), .anchor_holds = kinds.anchor_holds()};
   if (options.header_line) {
     layout.first_data = survey.after_line(*options.header_line);
     if (layout.first_data > 0) layout.header = layout.first_data - 1;
@@ -369,7 +310,7 @@ Layout find_layout(std::span<const HeldRow> rows, const ReadOptions& options, ch
   }
   const auto data = rows.subspan(layout.first_data);
   if (layout.header) {
-    layout.names = names_of(rows[*layout.header], data, survey.width());
+    layout.names = names_of(rows[*layout.header], data, kinds.width());
     if (!options.header_line) complete_names(layout, rows);
   } else {
     for (const auto& row : data) {

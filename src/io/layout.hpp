@@ -37,7 +37,7 @@ struct Layout {
 };
 
 [[nodiscard]] bool is_comment(std::string_view first_cell);
-/// Whether a header begins with a column called # or %, which is then no sign of a comment.
+/// Whether a header begins with a name such as # or "% change", and so is no comment.
 [[nodiscard]] bool starts_with_sign_as_name(const HeldRow& row, std::size_t width);
 /// Whether a row is two or more names and nothing else.
 [[nodiscard]] bool could_be_header(const Row& row);

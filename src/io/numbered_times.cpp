@@ -114,6 +114,15 @@ bool are_serial_dates(std::span<const double> numbers, const Extent& extent, boo
   return called_dates || (extent.whole && extent.high - extent.low > 55 && (on_firsts(0) || on_firsts(1)));
 }
 
+/// Whole minutes of a day, with more decimals than a count of anything else would have.
+bool are_serial_clocks(std::span<const double> numbers) {
+  const auto is_whole = [](double x, double within) {
+    return !std::isfinite(x) || std::abs(x - std::round(x)) < within;
+  };
+  return std::ranges::all_of(numbers, [&](double x) { return is_whole(1440 * x, 0.01); }) &&
+         !std::ranges::all_of(numbers, [&](double x) { return is_whole(1e4 * x, 1e-3); });
+}
+
 /// A year, or month 13 as some publishers number the whole year, among YYYYMM.
 std::optional<double> whole_year(double x) {
   if (could_be_year(x)) return x;
@@ -145,7 +154,9 @@ Reading date_reading(std::span<const double> numbers, const Extent& extent, cons
     times.precision = Precision::year;
     return [](double x) { return checked_midnight(std::llround(x), 1, 1); };
   }
-  if (are_serial_dates(numbers, extent, kind == NameKind::time && name.starts_with("dat"))) {
+  const bool called_dates = kind == NameKind::time &&
+                            (name.starts_with("dat") || (name != "mjd" && !extent.whole && are_serial_clocks(numbers)));
+  if (are_serial_dates(numbers, extent, called_dates)) {
     assumptions.emplace_back("time_form", "read the times as a spreadsheet's serial dates");
     return serial_wall;
   }

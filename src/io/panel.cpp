@@ -58,8 +58,8 @@ class Groups {
   void add_id(std::string_view id) {
     // The CSV writer puts an apostrophe before what begins like a formula.
     const bool guarded = id.starts_with('\'') && begins_like_formula(id.substr(1));
-    may_repeat_ |= guarded;
-    ids_.emplace_back(id.substr(guarded ? 1 : 0));
+    may_repeat_ |= guarded || (id.find('/') != id.npos && id.find(Labels::joint) != id.npos);
+    std::ranges::replace(ids_.emplace_back(id.substr(guarded ? 1 : 0)), Labels::joint, '/');
     starts_.push_back(0);
   }
 

@@ -61,10 +61,7 @@ void Placer::refuse_misplaced(std::span<const std::uint32_t> rows) const {
   const auto stray = misplaced_time(ticks_, times_.dated ? micros_per_hour : 0);
   if (!stray) return;
   const auto beside = rows[*stray > 0 ? *stray - 1 : 1];
-  throw InputError(fmt::format(
-      "{}: the time {} is out of order, next to {}, and lies outside all the others; correct it, or if it is right, "
-      "sort the rows by time",
-      frame_.place(rows[*stray]), shown(rows[*stray]), shown(beside)));
+  refuse_misplaced_time(frame_.place(rows[*stray]), shown(rows[*stray]), shown(beside));
 }
 
 void Placer::refuse_duplicates(std::span<const std::uint32_t> rows, const LocalClock& clock, const std::string& id) {
@@ -103,7 +100,9 @@ std::string Placer::objection(const Placement& placement) const {
   for (const std::int64_t i : {std::int64_t{1}, std::int64_t{2}, count - 2, count - 1}) {
     if (count < 8) break;
     const std::int64_t gap = slots[i] - slots[i - 1];
-    if (gap <= 2 * (slots.back() - gap) || gap <= 100) continue;
+    // A notice names a lone end, unless it would make the series nearly all gap.
+    const bool noticed = !options_.uneven_times && (i == 1 || i == count - 1 || sparse);
+    if (gap <= (noticed ? 20 : 2) * (slots.back() - gap) || gap <= 100) continue;
     const auto stray = rows[i <= 2 ? i - 1 : i];
     return fmt::format("{}: the time {} lies {} steps from the others; correct it, or remove the row",
                        frame_.place(stray), shown(stray), gap);

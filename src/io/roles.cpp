@@ -22,7 +22,12 @@ class RoleFinder {
         assumptions_(assumptions),
         taken_(frame.columns.size()),
         numbers_(taken_.size()) {
-    for (const auto& column : frame.columns) names_.push_back(kind_of_name(column.name));
+    for (const auto& column : frame.columns) {
+      // After the hour, mm is no month, and min no minimum.
+      const bool after_hour = !names_.empty() && names_.back() == NameKind::hour;
+      const std::string name = after_hour ? to_lower(column.name) : "";
+      names_.push_back(name == "mm" || name == "mn" || name == "min" ? NameKind::minute : kind_of_name(column.name));
+    }
   }
 
   Roles find(Notices& details) {

@@ -48,6 +48,7 @@ bool SeriesFiller::absent_is_zero(const NumberColumn& column, std::span<const st
   if (roles_.time.empty()) return false;
   if (options_.absent) return options_.absent == Absent::zero;
   if (options_.resample && options_.aggregate != Aggregate::sum) return false;
+  if (options_.resample && are_events(column, rows, placer_.times())) return true;
   const Log& log = log_of(column);
   return log.small || (log.omits_zeros && are_small_counts(column, rows, rows.size()));
 }
@@ -149,11 +150,10 @@ void SeriesFiller::fill_absent(Series& series, std::span<const std::int64_t> slo
   remarks_.add(
       series.id,
       {"absent_as_zero",
-       fmt::format("took {} without a row as zero{}{}", counted(count, "time"),
-                   series.regressors.empty() ? "" : ", with the regressors as in the row before",
-                   options_.absent
-                       ? ""
-                       : ", since the values are small counts that are never 0 (`--absent missing` leaves gaps)")});
+       fmt::format(
+           "took {} without a row as zero{}{}", counted(count, "time"),
+           series.regressors.empty() ? "" : ", with the regressors as in the row before",
+           options_.absent ? "" : ", since no row holds a 0, as in a log of sales (`--absent missing` leaves gaps)")});
 }
 
 void SeriesFiller::fill(Series& series, const NumberColumn& column, const Placement& placement) {

@@ -110,6 +110,15 @@ bool has_cycle_down(const Frame& frame) {
   return (frame.rows == 12 || frame.rows == 4) && starts_cycle(labels, 0, static_cast<int>(frame.rows));
 }
 
+/// The first `count` columns, less a counter of rows that the others make needless.
+Columns leading_ids(const Frame& frame, std::size_t count) {
+  const auto* first = std::get_if<Numbers>(&frame.columns[0].cells);
+  const std::string& name = frame.columns[0].name;
+  if (count < 2 || !first || !counts_rows(name.empty() ? "row" : name, *first)) return range_of(0, count);
+  const Columns others = range_of(1, count - 1);
+  return Labels(frame, others).texts.words->size() == frame.rows ? others : range_of(0, count);
+}
+
 std::vector<std::string> numbered(std::string_view prefix, std::size_t count) {
   std::vector<std::string> names;
   for (std::size_t k = 1; k <= count; ++k) names.push_back(fmt::format("{}{}", prefix, k));
@@ -125,7 +134,7 @@ std::optional<Frame> to_long_form(const Frame& frame, const PanelOptions& option
   for (const auto& column : frame.columns) names.push_back(column.name);
   const bool bare = std::ranges::all_of(names, &std::string::empty);
   const auto ids_among = [&](std::size_t count) {
-    return options.id.empty() ? range_of(0, count) : find_columns(frame, options.id, "id");
+    return options.id.empty() ? leading_ids(frame, count) : find_columns(frame, options.id, "id");
   };
   for (std::size_t first = 1; first < names.size(); ++first) {
     const int length = starts_cycle(names, first, 12) ? 12 : starts_cycle(names, first, 4) ? 4 : 0;

@@ -1,8 +1,12 @@
 #include "io/stray_times.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <vector>
+
+#include "nonstat/numeric/error.hpp"
 
 namespace nonstat::inline io_detail {
 namespace {
@@ -68,6 +72,13 @@ std::optional<std::size_t> misplaced_time(Ticks ticks, std::int64_t slack) {
     if (const auto stray = outside_the_rest(ticks, *order, sign)) return stray;
   }
   return std::nullopt;
+}
+
+void refuse_misplaced_time(const std::string& place, const std::string& time, const std::string& beside) {
+  throw InputError(fmt::format(
+      "{}: the time {} is out of order, next to {}, and lies outside all the others; correct it, or if it is right, "
+      "sort the rows by time",
+      place, time, beside));
 }
 
 std::optional<std::size_t> lone_end(Ticks ticks) {

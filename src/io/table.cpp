@@ -9,6 +9,7 @@
 #include "io/columns.hpp"
 #include "io/number_column.hpp"
 #include "io/remarks.hpp"
+#include "io/stray_times.hpp"
 #include "io/text.hpp"
 #include "io/written_times.hpp"
 #include "nonstat/io/panel.hpp"
@@ -75,6 +76,27 @@ Rows rows_without_totals(const Frame& frame, const std::vector<NumberColumn>& co
   return rows;
 }
 
+/// A field is taken in the order of its rows, but its results are labelled by their times.
+void check_leading_times(const Frame& frame, const Rows& rows, const PanelOptions& options) {
+  const FrameColumn& first = frame.columns[0];
+  const auto* texts = std::get_if<Texts>(&first.cells);
+  const NameKind kind = kind_of_name(first.name);
+  if (kind != NameKind::time && kind != NameKind::year && !(texts && holds_written_times(*texts))) return;
+  TimeColumn times;
+  try {
+    Notices unsaid;
+    times = read_times(frame, Columns{0}, options, unsaid);
+  } catch (const InputError&) {
+    return;  // As labels they may be ambiguous.
+  }
+  std::vector<std::int64_t> ticks(rows.size());
+  std::ranges::transform(rows, ticks.begin(), [&](auto row) { return times[row]; });
+  if (ticks.empty() || std::ranges::min(ticks) <= TimeColumn::unreadable) return;
+  const auto shown = [&](std::size_t i) { return quote(frame.text(rows[i], 0)); };
+  if (const auto stray = misplaced_time(ticks, times.dated ? micros_per_hour : 0))
+    refuse_misplaced_time(frame.place(rows[*stray]), shown(*stray), shown(*stray > 0 ? *stray - 1 : 1));
+}
+
 std::vector<double> numbers_of(const NumberColumn& column, const Rows& rows, const PanelOptions& options,
                                Notices& assumptions) {
   column.accept(assumptions);
@@ -98,6 +120,7 @@ Table make_table(const Frame& frame, const PanelOptions& options, Notices& notic
   for (std::size_t j = 0; j < frame.columns.size(); ++j)
     labels.push_back(holds_labels(frame, columns.emplace_back(frame, j, options)));
   const Rows rows = rows_without_totals(frame, columns, labels, assumptions);
+  if (columns.size() > 2) check_leading_times(frame, rows, options);
   // Without a header, columns are known by their places, so an empty one keeps its place.
   const bool has_header = std::ranges::any_of(frame.columns, [](const auto& column) { return !column.name.empty(); });
   Table table;

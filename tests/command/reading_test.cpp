@@ -92,6 +92,8 @@ TEST(Reading, GivesEachCommandTheDataThatWereMeant) {
   EXPECT_THAT(std::reduce(months.begin(), months.end()) / 6, AllOf(Ge(2900), Le(3200)));
   for (const char* command : {"trend", "smooth", "forecast", "describe"})
     EXPECT_THAT(on_case(command, "co2-typo-2080.csv").err, HasSubstr("error: line 259: the time \"2080-06-01\""));
+  EXPECT_THAT(run_nonstat("eof -", "year,a,b\n2001,1,2\n2002,3,1\n2030,2,2\n2004,5,1\n2005,1,1\n2006,4,3\n").err,
+              HasSubstr("error: line 4"));
   EXPECT_THAT(on_case("krige", "krige-total-row.csv").numbers("estimate"),
               AllOf(Each(Le(250)), ::testing::SizeIs(Ge(100))));
   EXPECT_THAT(on_case("eof --format json", "eof-obs-counter.csv").out, HasSubstr(":0.7601"));

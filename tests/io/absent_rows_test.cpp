@@ -58,6 +58,19 @@ TEST(AbsentRows, AreZeroInSumsByTheSameRule) {
   EXPECT_THAT(reading_of(log_of(1), {.resample = "daily"}), HasSubstr(": 1 2 _ 1"));
 }
 
+TEST(AbsentRows, AreZeroInSumsOfSingleSalesButNotOfReadings) {
+  std::string sales = "ds,y\n";
+  std::string readings = sales;
+  for (int k = 0; k < 48; ++k) {
+    if (k / 8 == 2) continue;
+    sales += fmt::format("{} {:02}:{:02},12.5\n", day(k / 8), 9 + k % 8 * (k % 8) / 5, k);
+    readings += fmt::format("{} {:02}:00:0{},12.5\n", day(k / 8), k % 8 * 3, k * k % 7);
+  }
+  const PanelOptions sums{.resample = "daily", .aggregate = Aggregate::sum};
+  EXPECT_EQ(reading_of(sales, sums), "y 2024-01-01 daily: 100 100 0 100 100 100");
+  EXPECT_EQ(reading_of(readings, sums), "y 2024-01-01 daily: 100 100 _ 100 100 100");
+}
+
 /// 20 a day, from the day `first` to the one before `end`, on so many days of the week.
 std::string daily(int first, int end, int per_week = 7) {
   std::string text = "ds,y\n";

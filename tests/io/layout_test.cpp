@@ -71,11 +71,17 @@ TEST(Layout, ObeysTheOptions) {
 TEST(Layout, NamesColumnsByTheHeaderAndNotTheirUnits) {
   const std::string rows = "2020-01-01,1,5\n2020-01-02,2,6\n";
   const std::string expected = "a 2020-01-01 daily: 1 2 | b 2020-01-01 daily: 5 6";
-  for (const char* head : {"TIMESTAMP,a,b\nTS,degC,degC\n,Avg,Smp\n", "Stichtag,a,b\nyyyy-mm-dd,°C,furlongs\n",
-                           "date,a,b\n,m3/s,1000 t\n", "time,a,b\ndate,[mm],[K]\n"}) {
+  for (const char* head :
+       {"TIMESTAMP,a,b\nTS,degC,degC\n,Avg,Smp\n", "Stichtag,a,b\nyyyy-mm-dd,°C,furlongs\n", "date,a,b\n,m3/s,1000 t\n",
+        "time,a,b\ndate,[mm],[K]\n", "when,a,b\ndate,degC,mm\n", "#date,a,b\n#day,m/s,degT\n"}) {
     EXPECT_EQ(reading_of(head + rows), expected) << head;
     EXPECT_EQ(reading_of(head + rows, {}, {.header_line = 1}), expected) << head;
   }
+  EXPECT_EQ(reading_of("#YY MM DD hh mm v\n#yr mo dy hr mn m/s\n2020 01 01 00 10 1\n2020 01 01 00 20 2\n"),
+            "v 2020-01-01T00:10:00 10 minutes: 1 2");
+  EXPECT_EQ(
+      reading_of("Estimates are marked with a star\nyyyy mm y\n2020 1 1\n2020 2 2 Provisional\n2020 3 3 Provisional\n"),
+      "y 2020-01-01 monthly: 1 2 3");
   const std::string file = "\"TOA5\",\"x\",\"y\"\nTIMESTAMP,a,b\nTS,degC,degC\n";
   EXPECT_EQ(reading_of(file + "2020-01-01,1,5\n" + file + "2020-01-02,2,6\n"), expected);
 }
@@ -89,6 +95,8 @@ TEST(Layout, JoinsHeaderRowsSoThatNoIdRepeats) {
         "n/a 2020-01-01 monthly: 1 | n/b 2020-01-01 monthly: 2 | s/a 2020-01-01 monthly: 3 | s/b 2020-01-01 monthly: 4")
         << head;
   }
+  EXPECT_EQ(reading_of("a,b,ds,y\nx/y,z,1,5\nx,y/z,2,6\n", {.id = {"a", "b"}}),
+            "x/y/z 1 steps: 5 | x/y/z (2) 2 steps: 6");
   EXPECT_EQ(reading_of("t,a,a,a (2)\n1,5,6,7\n"), "a 1 steps: 5 | a (3) 1 steps: 6 | a (2) 1 steps: 7");
 }
 
@@ -128,6 +136,9 @@ TEST(Layout, ReadsTheFirstOfStackedTables) {
     EXPECT_THAT(note_on(first + second), HasSubstr(fmt::format("--header {} reads the next", line)));
   }
   EXPECT_EQ(reading_of(first + "\nStation B\n" + same, {}, {.header_line = 10}), "y 2024-01-01 daily: 9 9 9 9 9 9");
+  EXPECT_EQ(reading_of(first + "\n" + same), "y 2024-01-01 daily: 0 1 2 3 4 5");
+  EXPECT_EQ(reading_of("t,store,y\n1,7,1\n2,7,2\n\nt,store,y\n1,8,3\n", {.id = {"store"}}),
+            "7 1 steps: 1 2 | 8 1 steps: 3");
   EXPECT_EQ(reading_of(first + "\nPage 2\nDate,Y\n2024-01-07,6\n"), "y 2024-01-01 daily: 0 1 2 3 4 5 6");
 }
 
@@ -137,6 +148,9 @@ TEST(Layout, KeepsIdsThatLookLikeComments) {
               id + " 2020-01-01 monthly: 1 2 | B 2020-01-01 monthly: 3");
   }
   EXPECT_EQ(reading_of(",date,sales\n41,2020-01,5\n44,2020-02,7\n"), "sales 2020-01-01 monthly: 5 7");
+  EXPECT_EQ(reading_of("% change,date\n5,2020-01\n7,2020-02\n"), "% change 2020-01-01 monthly: 5 7");
+  EXPECT_EQ(reading_of("No,k,2018,2019,2020\n1,A,1,2,3\n2,B,4,5,6\n"),
+            "A 2018-01-01 yearly: 1 2 3 | B 2018-01-01 yearly: 4 5 6");
   EXPECT_EQ(reading_of("#,date,sales\n1,2020-01,5\n2,2020-02,7\n"), "sales 2020-01-01 monthly: 5 7");
 }
 

@@ -47,6 +47,7 @@ TEST(Times, AreReadInEveryForm) {
     }
   }
   EXPECT_EQ(with_times("43831|43832", {}, "Date"), "y 2020-01-01 daily: 1 2");
+  EXPECT_EQ(with_times("43831.375|43831.39583333"), "y 2020-01-01T09:00:00 30 minutes: 1 2");
   EXPECT_EQ(with_times("43831|43832"), "y 43831 steps: 1 2");
   EXPECT_EQ(with_times("202052|202053|202101", {}, "week"), "y 2020-12-21 weekly: 1 2 3");
   EXPECT_EQ(with_times("1959.3|1959.4|1960.1|1960.2"), "y 1959-07-01 quarterly: 1 2 3 4");
@@ -133,6 +134,8 @@ TEST(Times, AreNamedWhereAnEndLiesFarOff) {
     EXPECT_THAT(note_on("ds,y\n" + day(-366) + ",5\n" + rows, {.uneven_times = uneven}),
                 HasSubstr("line 2, though it lies far"));
   }
+  EXPECT_THAT(note_on("ds,y\n" + rows + day(1761) + ",5\n"), HasSubstr("line 302, though it lies far"));
+  EXPECT_THAT(reading_of("ds,y\n" + rows + day(36'825) + ",5\n"), StartsWith("line 302: the time"));
   EXPECT_EQ(note_on("ds,y\n" + rows + day(302) + ",5\n"), "");
 }
 
