@@ -15,7 +15,9 @@ absl::TimeZone find_zone(const std::string& name) {
   // The library would also open any path.
   const bool is_name = !name.empty() && name.find_first_of(".:") == std::string::npos && !name.starts_with('/');
   if (absl::TimeZone zone; is_name && absl::LoadTimeZone(name, &zone)) return zone;
-  throw UsageError(fmt::format("the time zone {} is not known; give a name such as Europe/Berlin", quote(name)));
+  throw UsageError(fmt::format(
+      "the time zone {} is not known; give a name such as Europe/Berlin that tzdata, or the folder in TZDIR, holds",
+      quote(name)));
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ TEST(Gzip, IsRefusedPastItsLimit) {
   const std::string member = gzipped("# " + std::string(4 << 20, 'a') + "\n");
   std::string bytes = gzipped("t,y\n1,5\n");
   for (int k = 0; k < 1000; ++k) bytes += member;
-  EXPECT_THAT(reading_of(bytes), HasSubstr("limit of 200 times its size"));
+  EXPECT_THAT(reading_of(bytes), HasSubstr("limit of 100 times its size"));
 }
 
 }  // namespace

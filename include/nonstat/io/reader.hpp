@@ -15,7 +15,7 @@ inline constexpr std::size_t most_columns = 250'000;
 inline constexpr std::size_t largest_unzipped = std::size_t{512} << 20;
 /// Gzipped input may grow to `free_gunzipped` bytes, and beyond that by `largest_gzip_ratio` for each byte read.
 inline constexpr std::size_t free_gunzipped = std::size_t{64} << 20;
-inline constexpr std::size_t largest_gzip_ratio = 200;
+inline constexpr std::size_t largest_gzip_ratio = 100;
 inline constexpr std::size_t most_rows = 2'000'000'000;
 
 struct ReadOptions {
