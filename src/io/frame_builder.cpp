@@ -148,7 +148,7 @@ class FrameBuilder {
     }
     const std::string_view name = (*header)[layout_.anchor.value_or(0)];
     const bool names_times =
-        kind_of_name(name) >= NameKind::time || (!name.empty() && name == layout_.names[layout_.anchor.value_or(0)]);
+        kind_of_name(name) >= NameKind::time || (!name.empty() && std::ranges::count(layout_.names, name) > 0);
     const bool other_width = header->cells.size() != columns_.size() && header->cells.size() == row.cells.size();
     return names_times || other_width || starts_over() ? header->line : 0;
   }

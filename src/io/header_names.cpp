@@ -70,7 +70,8 @@ void complete_names(Layout& layout, std::span<const HeldRow> rows) {
       if (names[j].empty() && j <= layout.anchor && kind_of_name(rows[i][j]) != NameKind::other) names[j] = rows[i][j];
     }
   }
-  for (std::size_t i = header; i-- > 0 && i + most_levels > header && is_level(i);) {
+  for (std::size_t up = 1; up <= header && up < most_levels && is_level(header - up); ++up) {
+    const std::size_t i = header - up;
     join(names, rows[i], true);
     for (std::size_t j = 0; j < names.size(); ++j) {
       if (names[j].empty() && (j > layout.anchor || kind_of_name(rows[i][j]) >= NameKind::time)) names[j] = rows[i][j];

@@ -94,6 +94,7 @@ class Assembler {
     }
     if (roles_.values.size() > 1 || groups.may_repeat()) {
       std::vector<std::string*> ids;
+      ids.reserve(panel.series.size());
       for (auto& series : panel.series) ids.push_back(&series.id);
       if (make_distinct(ids)) assumptions.emplace_back("repeated_names", "numbered the series whose names repeat");
     }

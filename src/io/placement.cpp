@@ -102,7 +102,7 @@ std::string Placer::objection(const Placement& placement) const {
     const std::int64_t gap = slots[i] - slots[i - 1];
     // A notice names a lone end, unless it would make the series nearly all gap.
     const bool noticed = !options_.uneven_times && (i == 1 || i == count - 1 || sparse);
-    if (gap <= (noticed ? 20 : 2) * (slots.back() - gap) || gap <= 100) continue;
+    if ((gap - 1) / (noticed ? 20 : 2) < slots.back() - gap || gap <= 100) continue;
     const auto stray = rows[i <= 2 ? i - 1 : i];
     return fmt::format("{}: the time {} lies {} steps from the others; correct it, or remove the row",
                        frame_.place(stray), shown(stray), gap);

@@ -28,7 +28,7 @@ class Scanner {
   std::string_view take_while(const Test& test) {
     std::size_t size = 0;
     while (size < rest_.size() && test(rest_[size])) ++size;
-    const std::string_view taken(rest_.data(), size);
+    const std::string_view taken = rest_.substr(0, size);
     rest_.remove_prefix(size);
     return taken;
   }

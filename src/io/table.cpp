@@ -117,6 +117,7 @@ Table make_table(const Frame& frame, const PanelOptions& options, Notices& notic
   std::vector<NumberColumn> columns;
   std::vector<bool> labels;
   columns.reserve(frame.columns.size());
+  labels.reserve(frame.columns.size());
   for (std::size_t j = 0; j < frame.columns.size(); ++j)
     labels.push_back(holds_labels(frame, columns.emplace_back(frame, j, options)));
   const Rows rows = rows_without_totals(frame, columns, labels, assumptions);
