@@ -141,8 +141,12 @@ class LanePass {
   /// To first order a nudge changes v/√h by (v' - v (1 + h'/h) / 2) / √h, which needs no root in a product of two.
   void weigh(int count) {
     double inverse[block];
-    for (int t = 0; t < count; ++t) inverse[t] = variances_[t][0] > 0 ? 1 / variances_[t][0] : missing;
-    determinant_.multiply(count, [&](int t) { return variances_[t][0]; });
+    // In one loop, the divisions run while each product waits for the last.
+    determinant_.multiply(count, [&](int t) {
+      const double h = variances_[t][0];
+      inverse[t] = h > 0 ? 1 / h : missing;
+      return h;
+    });
 
     for (int group = 0; group < groups_; ++group) {
       const V half = 0.5 * nudged_[group];
