@@ -43,6 +43,15 @@ add_executable(nonstat_cli ${cli_sources})
 set_target_properties(nonstat_cli PROPERTIES OUTPUT_NAME nonstat)
 target_compile_definitions(nonstat_cli PRIVATE NONSTAT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nonstat_cli PRIVATE nonstat CLI11::CLI11 fmt::fmt)
+# Loading Abseil's many shared libraries would add a quarter to a short run, so the command takes the static ones.
+# Debian's are not position-independent, which the Python module needs.
+foreach(part time time_zone civil_time strings strings_internal int128 base spinlock_wait throw_delegate
+    raw_logging_internal log_severity)
+  find_library(ABSL_STATIC_${part} libabsl_${part}.a)
+  if(ABSL_STATIC_${part})
+    target_link_libraries(nonstat_cli PRIVATE ${ABSL_STATIC_${part}})
+  endif()
+endforeach()
 
 include(cmake/install.cmake)
 
