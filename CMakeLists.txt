@@ -69,3 +69,8 @@ if(NONSTAT_BENCHMARKS)
   target_link_libraries(forecast_file PRIVATE nonstat)
 endif()
 add_subdirectory(fuzz EXCLUDE_FROM_ALL)
+
+# Gives tools/rule/train.py its rows.
+add_library(rule_rows MODULE EXCLUDE_FROM_ALL tools/rule/rows.cpp)
+target_include_directories(rule_rows PRIVATE src)
+target_link_libraries(rule_rows PRIVATE nonstat)

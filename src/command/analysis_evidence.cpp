@@ -73,13 +73,12 @@ Record report_evidence(const Analysis& analysis, const Series& series, const Ana
   evidence.push_back({"candidates", candidate_table(analysis.before ? analysis.before->fitted : fitted)});
   if (auto curves = fitted.lead().table("curves", 51))
     evidence.push_back({"curves", table_of(std::move(*curves), calendar)});
-  if (const auto& components = analysis.forecaster.components; components.size() > 1) {
+  if (auto members = analysis.forecast.composition.members; members.size() > 1) {
+    members.resize(std::min<std::size_t>(members.size(), 5));
     evidence.push_back(
         {"components",
-         Table{{column_of("leading model", components,
-                          [](const Component& c) { return c.members.front().model->summary().model; }),
-                column_of("scale", components, [](const Component& c) { return c.view.name(); }),
-                column_of("weight, %", components, [](const Component& c) { return std::round(100 * c.weight()); })}}});
+         Table{{column_of("predictor", members, &Composition::Entry::model),
+                column_of("weight, %", members, [](const auto& one) { return std::round(100 * one.weight); })}}});
   }
   if (with_backtest) add_backtest(evidence, series, options, analysis.forecast.steps.point.size());
   return evidence;

@@ -87,18 +87,10 @@ std::string about_the_forecast(const Analysis& analysis) {
     text +=
         fmt::format(", between {} and {} with {}% probability", amount(band.low[0]), amount(band.high[0]), band.level);
   }
-  std::size_t members = 0;
-  double drifting = 0;
-  for (const Component& component : forecaster.components) {
-    members += component.members.size();
-    if (component.members.front().model->parameters().family == Method::local.name) drifting += component.weight();
-  }
-  if (members == 1) return text + ".";
-  text += fmt::format(". The forecast mixes {} models, so that its intervals allow for doubt about the choice of one.",
-                      members);
-  return drifting == 0 ? text
-                       : fmt::format("{} Those with long memory or drifting parameters have {:.0f}% of the weight.",
-                                     text, 100 * drifting);
+  const auto& members = analysis.forecast.composition.members;
+  if (members.size() < 2) return text + ".";
+  return fmt::format("{}. The forecast weighs {} predictors by their records; the heaviest, with {:.0f}%, is: {}.",
+                     text, members.size(), 100 * members[0].weight, members[0].model);
 }
 
 }  // namespace
@@ -134,7 +126,7 @@ Document analysis_document(const Analysis& analysis, const Series& series) {
                      {"forecast", forecast},
                      {"fit", forecaster_fields(analysis.model.fitted)},
                      {"residual_check", check_fields(analysis.model.check, calendar)},
-                     {"forecaster", forecaster_fields(analysis.forecaster)}};
+                     {"forecaster", forecaster_fields(analysis.forecaster, analysis.forecast.composition)}};
 
   document.prose.emplace_back(about_the_series(series));
   document.prose.emplace_back("What changes:");

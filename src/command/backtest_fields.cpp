@@ -34,6 +34,10 @@ Table origin_table(const Backtest& backtest, const Calendar& calendar) {
   Outlook all;
   for (const Band& band : backtest.origins.front().baseline.bands) all.bands.push_back({band.level});
   for (const Origin& origin : backtest.origins) {
+    if (!all.quantiles.empty()) break;
+    for (const QuantileCurve& curve : origin.forecast.quantiles) all.quantiles.push_back({curve.wanted});
+  }
+  for (const Origin& origin : backtest.origins) {
     const bool failed = !origin.failure.empty();
     for (std::size_t h = 0; h < origin.actual.size(); ++h) {
       cutoffs.slots.push_back(origin.cutoff);
@@ -46,12 +50,15 @@ Table origin_table(const Backtest& backtest, const Calendar& calendar) {
         all.bands[i].low.push_back(failed ? missing : origin.forecast.bands[i].low[h]);
         all.bands[i].high.push_back(failed ? missing : origin.forecast.bands[i].high[h]);
       }
+      for (std::size_t i = 0; i < all.quantiles.size(); ++i)
+        all.quantiles[i].values.push_back(failed ? missing : origin.forecast.quantiles[i].values[h]);
     }
   }
   Table table{
       {{"cutoff", std::move(cutoffs)}, {"step", std::move(steps)}, {"ds", std::move(times)}, {"y", std::move(actual)}}};
-  add_outlook(table, std::move(all));
+  add_outlook(table, all);
   table.columns.push_back({"seasonal_naive", std::move(baseline)});
+  add_quantiles(table, all);
   return table;
 }
 

@@ -7,23 +7,14 @@
 namespace nonstat::inline command_detail {
 namespace {
 
-Table member_table(const Forecaster& forecaster) {
-  std::vector<std::string> models;
-  std::vector<std::string> views;
-  std::vector<double> weights;
-  for (const Component& component : forecaster.components) {
-    views.insert(views.end(), component.members.size(), component.view.name());
-    for (const Member& member : component.members) {
-      models.push_back(member.model->summary().model);
-      weights.push_back(member.weight);
-    }
-  }
-  return {{{"model", std::move(models)}, {"view", std::move(views)}, {"weight", std::move(weights)}}};
+Table member_table(const std::vector<Composition::Entry>& members) {
+  return {{column_of("model", members, &Composition::Entry::model),
+           column_of("view", members, &Composition::Entry::view),
+           column_of("weight", members, &Composition::Entry::weight)}};
 }
 
-Table outlier_table(const Forecaster& forecaster) {
-  const auto& outliers = forecaster.outliers;
-  Times times{forecaster.calendar};
+Table outlier_table(const std::vector<Outlier>& outliers, const Calendar& calendar) {
+  Times times{calendar};
   for (const Outlier& outlier : outliers) times.slots.push_back(outlier.slot);
   const auto kind = [](const Outlier& outlier) {
     if (outlier.kind == OutlierKind::undecided) return "undecided";
@@ -51,13 +42,13 @@ Record summary_fields(const FitSummary& fit) {
           {"converged", fit.converged}};
 }
 
-Record forecaster_fields(const Forecaster& forecaster) {
+Record forecaster_fields(const Forecaster& forecaster, const Composition& composition) {
   Record fields;
   if (forecaster.method == "combined") {
-    Table members = member_table(forecaster);
-    fields.push_back({"model", fmt::format("a mixture of {} models", members.rows())});
-    fields.push_back({"members", std::move(members)});
-    fields.push_back({"outliers", outlier_table(forecaster)});
+    fields.push_back({"model", fmt::format("a mixture of {} {}", composition.members.size(),
+                                           forecaster.settings ? "predictors" : "models")});
+    fields.push_back({"members", member_table(composition.members)});
+    fields.push_back({"outliers", outlier_table(composition.outliers, forecaster.calendar)});
   } else {
     const Transform& transform = forecaster.components.front().view.transform;
     fields = summary_fields(forecaster.lead().summary());
@@ -107,12 +98,18 @@ Record check_fields(const ResidualCheck& check, const Calendar& calendar) {
   return fields;
 }
 
-void add_outlook(Table& table, Outlook outlook) {
-  table.columns.push_back({"forecast", std::move(outlook.point)});
-  for (Band& band : outlook.bands) {
-    table.columns.push_back({fmt::format("lo_{}", band.level), std::move(band.low)});
-    table.columns.push_back({fmt::format("hi_{}", band.level), std::move(band.high)});
+void add_outlook(Table& table, const Outlook& outlook) {
+  table.columns.push_back({"forecast", outlook.point});
+  for (const Band& band : outlook.bands) {
+    table.columns.push_back({fmt::format("lo_{}", band.level), band.low});
+    table.columns.push_back({fmt::format("hi_{}", band.level), band.high});
   }
+}
+
+void add_quantiles(Table& table, const Outlook& outlook) {
+  for (const auto& [wanted, values] : outlook.quantiles)
+    table.columns.push_back(
+        {"q_" + (wanted.spelling.empty() ? fmt::format("{}", wanted.probability) : wanted.spelling), values});
 }
 
 Table forecast_table(const Forecast& forecast, const Calendar& calendar) {
@@ -122,6 +119,7 @@ Table forecast_table(const Forecast& forecast, const Calendar& calendar) {
     const auto path = forecast.paths.column(i);
     table.columns.push_back({fmt::format("path_{}", i + 1), std::vector(path.begin(), path.end())});
   }
+  add_quantiles(table, forecast.steps);
   return table;
 }
 

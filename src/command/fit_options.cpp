@@ -65,7 +65,7 @@ Method method_of(const Arguments& arguments, Method usual) {
 
 Option method_option() {
   std::vector<std::string> names{std::string(Method::combined.name)};
-  std::string about = "combined (a mixture of many models)";
+  std::string about = "combined (many predictors, weighed by a learned rule)";
   for (const ModelFamily& family : model_families()) {
     names.emplace_back(family.name);
     about += fmt::format(", {}", family.name) + (family.about.empty() ? "" : fmt::format(" ({})", family.about));
@@ -121,7 +121,7 @@ std::vector<Option> model_option_list() {
           .shown_as("d:1,sigma:1"),
       Option::flag("extend", "Forecast along the local model's curves, in place of holding their last values"),
       Option::flag("exhaustive", "Search all orders, not stepwise"),
-      Option::boolean("outliers", "Whether the combined method mends outliers and level shifts").by_default("yes")};
+      Option::boolean("outliers", "Whether the combined method sets outliers aside").by_default("yes")};
 }
 
 FitOptions fit_options(const Arguments& arguments, Method usual) {
@@ -149,11 +149,15 @@ FitOptions fit_options(const Arguments& arguments, Method usual) {
 }
 
 std::vector<Option> forecast_option_list() {
-  return {Option::integer("horizon", 1, longest_horizon,
-                          "Steps ahead. Default: as far as the regressors go, or two seasons, or 10"),
-          Option::number("level", "The intervals, in percent").list().by_default("80,95"),
-          Option::number("floor", "Nothing is forecast below this. Default: 0 if the series was never negative")
-              .or_words({"none"})};
+  return {
+      Option::integer("horizon", 1, longest_horizon,
+                      "Steps ahead. Default: as far as the regressors go, or two seasons, or 10"),
+      Option::number("level", "The intervals, in percent").list().by_default("80,95"),
+      Option::number("floor", "Nothing is forecast below this. Default: 0 if the series was never negative")
+          .or_words({"none"}),
+      Option::number("ceiling", "Nothing is forecast above this. Default: a round limit at which the values pile up")
+          .or_words({"none"}),
+      Option::number("quantiles", "Add these quantiles, as columns such as q_0.9").list().shown_as("P,P")};
 }
 
 ForecastOptions forecast_options(const Arguments& arguments) {
@@ -168,6 +172,14 @@ ForecastOptions forecast_options(const Arguments& arguments) {
   }
   options.floor =
       arguments.text("floor") == "none" ? -std::numeric_limits<double>::infinity() : arguments.number("floor");
+  options.ceiling =
+      arguments.text("ceiling") == "none" ? std::numeric_limits<double>::infinity() : arguments.number("ceiling");
+  const auto spellings = arguments.texts("quantiles");
+  for (std::size_t i = 0; const double probability : arguments.numbers("quantiles")) {
+    if (const std::string& spelling = spellings[i++];
+        std::ranges::count(options.quantiles, spelling, &WantedQuantile::spelling) == 0)
+      options.quantiles.push_back({probability, spelling});
+  }
   if (options.bootstrap && options.paths == 0 && !options.total)
     throw UsageError("`--bootstrap` needs `--paths` or `--total`");
   return options;

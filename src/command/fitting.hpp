@@ -18,8 +18,9 @@ namespace nonstat::inline command_detail {
 
 /// model, coefficients, sigma2, log_likelihood, aic, aicc, bic, observations, converged
 [[nodiscard]] Record summary_fields(const FitSummary& fit);
-/// method, transform, lambda and periods, and the summary of one model or the `members` and `outliers` of a mixture.
-[[nodiscard]] Record forecaster_fields(const Forecaster& forecaster);
+/// method, transform, lambda and periods, and the summary of one model or the `members` and `outliers` of a
+/// combined forecast.
+[[nodiscard]] Record forecaster_fields(const Forecaster& forecaster, const Composition& composition = {});
 /// A family's table, with its slots as times.
 [[nodiscard]] Table table_of(ModelTable table, const Calendar& calendar);
 /// model, aicc, remark
@@ -28,8 +29,10 @@ namespace nonstat::inline command_detail {
 [[nodiscard]] Record check_fields(const ResidualCheck& check, const Calendar& calendar);
 
 /// Adds the columns forecast, lo_80, hi_80, ...
-void add_outlook(Table& table, Outlook outlook);
-/// ds, forecast, lo_80, hi_80, ..., and path_1, ... if there are paths.
+void add_outlook(Table& table, const Outlook& outlook);
+/// Adds the columns q_0.5, ...
+void add_quantiles(Table& table, const Outlook& outlook);
+/// ds, forecast, lo_80, hi_80, ..., then any paths and quantiles.
 [[nodiscard]] Table forecast_table(const Forecast& forecast, const Calendar& calendar);
 
 }  // namespace nonstat::inline command_detail

@@ -147,6 +147,17 @@ Forecaster decode_entry(const Json& json) {
     forecaster.schedule = decode_schedule(json["schedule"]);
     require(count_present(while_open(forecaster).values) > 0, "no value is at an open slot");
   }
+  if (json.contains("ceiling")) forecaster.ceiling = number(json, "ceiling", 0);
+  if (json.contains("settings")) {
+    const Json& settings = json["settings"];
+    forecaster.settings = {
+        settings.at("periods_given"), {.automatic = settings.at("lambda") == "auto"}, settings.at("outliers")};
+    if (settings["lambda"] != "auto" && settings["lambda"] != "none")
+      forecaster.settings->transform.lambda = number(settings, "lambda", -10, 10);
+    require(forecaster.method == "combined" && std::ranges::is_sorted(forecaster.periods),
+            "the settings do not fit the method and periods");
+    return forecaster;
+  }
   double weight = 0;
   for (const Json& component : list(json, "components")) {
     weight += forecaster.components.emplace_back(decode_component(component)).weight();
@@ -187,6 +198,13 @@ std::string model_entry(Forecaster forecaster) {
   }
   if (const Schedule& schedule = forecaster.schedule; !schedule.always_open())
     json["schedule"] = {{"cycle", schedule.cycle}, {"open", schedule.open}};
+  if (forecaster.ceiling) json["ceiling"] = *forecaster.ceiling;
+  if (const auto& settings = forecaster.settings) {
+    const auto& [automatic, lambda] = settings->transform;
+    json["settings"] = {{"periods_given", settings->periods_given},
+                        {"lambda", lambda ? Json(*lambda) : Json(automatic ? "auto" : "none")},
+                        {"outliers", settings->clean}};
+  }
   for (const Component& component : forecaster.components) json["components"].push_back(encode(component));
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }

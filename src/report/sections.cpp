@@ -104,7 +104,7 @@ class Author {
     };
     add("Coefficients", evidence_["coefficients"].table(), false);
     add("The best ARIMA models; lower is better", some(evidence_["candidates"], {"model", "aicc"}, 5), false);
-    add("The forecast's accounts of the series, and their weights", evidence_.optional("components").table(), false);
+    add("The predictors that weigh most in the forecast", evidence_.optional("components").table(), false);
     add("All members of the forecast", fields_["forecaster"].optional("members").table(), true);
     return section;
   }

@@ -9,23 +9,44 @@
 #include "nonstat/numeric/distributions.hpp"
 #include "nonstat/numeric/error.hpp"
 #include "nonstat/series/deviations.hpp"
+#include "nonstat/workflow/periods.hpp"
 #include "workflow/accord.hpp"
-#include "workflow/combination.hpp"
 #include "workflow/drift.hpp"
+#include "workflow/history_notices.hpp"
 #include "workflow/views.hpp"
 
 namespace nonstat {
 namespace {
 
-/// The series with the values that the forecaster works from.
-Series as_mended(Series series, const Forecaster& forecaster) {
-  std::ranges::copy(forecaster.values, series.values.begin() + forecaster.first);
+/// How many of the latest values are searched for outliers, long memory and drift: 20,000, or six of the longest
+/// cycles.
+std::size_t longest_searched(std::span<const double> periods) {
+  return static_cast<std::size_t>(std::clamp(periods.empty() ? 0 : 6 * periods.back(), 2e4, 1e15));
+}
+
+/// The series without its outliers and level shifts. The analysis lists these in place of the forecast's own, which
+/// come from a quicker search, so that its parts agree.
+Series mend(Series series, Analysis& analysis, const TransformChoice& choice) {
+  Forecaster latest = analysis.forecaster;
+  keep_latest(latest, longest_searched(latest.periods));
+  const Forecaster open = while_open(latest);
+  const Transform transform = choose_transform(open.history(), arima_period(open.periods), choice).choice;
+  Cleaned cleaned = clean_outliers(open.history(), open.periods, transform);
+  latest.schedule.scatter(cleaned.values, std::span(series.values).subspan(latest.first), latest.first);
+  for (Outlier& outlier : cleaned.outliers) outlier.slot = latest.schedule.slot_of(outlier.slot);
+  Notices& notices = analysis.forecast.notices;
+  std::erase_if(notices, [](const Notice& notice) {
+    return notice.code == "outlier" || notice.code == "level_shift" || notice.code == "more_outliers";
+  });
+  const Notices own = outlier_notices(cleaned.outliers, series.calendar);
+  notices.insert(notices.begin(), own.begin(), own.end());
+  analysis.forecast.composition.outliers = std::move(cleaned.outliers);
   return series;
 }
 
 /// The tests for change see the series with its level shifts mended, so those are findings of their own.
-void add_level_shifts(Diagnosis& diagnosis, const Forecaster& forecaster) {
-  for (const Outlier& shift : forecaster.outliers) {
+void add_level_shifts(Diagnosis& diagnosis, const Forecaster& forecaster, std::span<const Outlier> outliers) {
+  for (const Outlier& shift : outliers) {
     if (shift.kind != OutlierKind::level_shift) continue;
     const double change = shift.value - shift.expected;
     const std::string sentence =
@@ -65,7 +86,7 @@ bool mean_path_fits_better(const Diagnosis& diagnosis, const History& history, c
 
 /// Adopts the ARFIMA model of the series without its path, if that is better, in place of the findings on the level.
 void try_long_memory(Analysis& analysis, Forecaster base) {
-  keep_latest(base, longest_combined(base.periods));
+  keep_latest(base, longest_searched(base.periods));
   const Seen seen = see(base, base.components.front().view.transform, base.periods);
   Diagnosis& diagnosis = analysis.diagnosis;
   const auto memory = long_memory_model(seen.history);
@@ -89,7 +110,7 @@ void try_drifting_parameters(Analysis& analysis) {
   const bool noticed = diagnosis.has(FindingKind::drifting_correlation);
   if (analysis.model.check.white() && !noticed && !diagnosis.has(FindingKind::drifting_variance)) return;
   Forecaster base = analysis.model.fitted;
-  keep_latest(base, longest_combined(base.periods));
+  keep_latest(base, longest_searched(base.periods));
   const Seen seen = see(base, base.components.front().view.transform, base.periods);
   const auto local = drifting_model(seen.history);
   if (!local) return;
@@ -153,9 +174,10 @@ ResidualCheck check_residuals(const Forecaster& forecaster) {
 Analysis analyze(const Series& series, const AnalysisOptions& options) {
   Analysis analysis{.forecaster = fit(series, options.fit)};
   analysis.forecast = forecast(analysis.forecaster, options.forecast);
-  const Series mended = as_mended(series, analysis.forecaster);
+  const auto& settings = analysis.forecaster.settings;
+  const Series mended = settings && settings->clean ? mend(series, analysis, settings->transform) : series;
   analysis.diagnosis = find_changes(mended, {whole_periods(analysis.forecaster.periods)});
-  add_level_shifts(analysis.diagnosis, analysis.forecaster);
+  add_level_shifts(analysis.diagnosis, analysis.forecaster, analysis.forecast.composition.outliers);
   if (analysis.forecaster.method == "combined") {
     describe_by_a_model(analysis, mended, options.fit);
   } else {

@@ -69,6 +69,7 @@ Outlook on_slots(Forecast forecast, std::int64_t first, std::size_t count) {
     place(band.low);
     place(band.high);
   }
+  for (QuantileCurve& curve : forecast.steps.quantiles) place(curve.values);
   return std::move(forecast.steps);
 }
 
@@ -77,7 +78,8 @@ Origin run_origin(const Series& series, int length, int horizon, BacktestOptions
   Origin origin{length - 1, {series.values.begin() + length, series.values.begin() + length + horizon}};
   Series past{.values = {seen.begin(), seen.end()}, .calendar = series.calendar, .regressors = series.regressors};
   while (!past.values.empty() && std::isnan(past.values.back())) past.values.pop_back();
-  if (!options.fit.periods && !options.fit.order) options.fit.periods = find_periods(past);
+  if (!options.fit.periods && !options.fit.order && options.fit.method != Method::combined)
+    options.fit.periods = find_periods(past);
   add_baseline(origin, seen, options.fit.periods ? *options.fit.periods : find_periods(past), options.forecast.levels);
   options.forecast.horizon =
       std::max<int>(1, count_real_slots(past.calendar, std::ssize(past.values), length + horizon));

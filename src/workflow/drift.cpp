@@ -50,14 +50,6 @@ std::shared_ptr<const LocalModel> long_memory_model(const History& history) try 
   return nullptr;
 }
 
-bool correlation_drifts(std::span<const double> residuals, int fitted) try {
-  if (!long_enough(residuals)) return false;
-  const WhiteNoiseResult white = test_white_noise(residuals, {.fitted = fitted});
-  return (!white.white && white.windows.size() > 1) || test_stationarity(residuals).correlation.p_value < 0.02;
-} catch (const InputError&) {
-  return false;
-}
-
 std::shared_ptr<const LocalModel> drifting_model(const History& history) try {
   if (!long_enough(history.values)) return nullptr;
   auto model =

@@ -16,9 +16,6 @@ inline constexpr std::size_t least_values_for_drift = 150;
 /// The ARFIMA model, if its d is clearly positive and it beats every ARMA model by 2 in BIC. Else null.
 [[nodiscard]] std::shared_ptr<const LocalModel> long_memory_model(const History& history);
 
-/// Whether residuals are correlated in some stretches otherwise than in others.
-[[nodiscard]] bool correlation_drifts(std::span<const double> residuals, int fitted);
-
 /// The local model, if any of its curves varies. Else null.
 [[nodiscard]] std::shared_ptr<const LocalModel> drifting_model(const History& history);
 

@@ -7,8 +7,9 @@
 
 #include "model/arima/pilot.hpp"
 #include "nonstat/numeric/error.hpp"
+#include "nonstat/series/deviations.hpp"
 #include "nonstat/workflow/periods.hpp"
-#include "workflow/combination.hpp"
+#include "workflow/combined_method.hpp"
 #include "workflow/views.hpp"
 
 namespace nonstat {
@@ -19,7 +20,7 @@ Forecaster holding(const Series& series, const FitOptions& options) {
   require_a_value({series.values});
   Forecaster forecaster{
       .id = series.id, .values = series.values, .regressors = series.regressors, .calendar = series.calendar};
-  forecaster.periods = options.periods ? *options.periods : find_periods(series);
+  forecaster.periods = options.periods.value_or(std::vector<double>());
   std::erase_if(forecaster.periods, [](double period) { return period < 2; });
   std::ranges::sort(forecaster.periods);
   forecaster.periods.erase(std::ranges::unique(forecaster.periods).begin(), forecaster.periods.end());
@@ -89,19 +90,18 @@ Forecaster fit(const Series& series, const FitOptions& options) {
   const TransformChoice choice = options.transform.value_or(TransformChoice{.automatic = !options.order});
   if (options.method == Method::combined && !options.order) {
     forecaster.method = "combined";
+    (void)deviations(series.values);  // Refuses an infinite value.
     // A value that a given transform cannot take is refused wherever it is.
     if (choice.lambda) (void)Transform{choice.lambda}.apply(series.values);
-    keep_latest(forecaster, longest_combined(forecaster.periods));
-    combine(forecaster, choice, options.mend_outliers);
-  } else {
-    const Method method = options.method == Method::combined ? Method::arima : options.method;
-    fit_family(forecaster, model_family(method.name), options, choice);
+    forecaster.settings = {options.periods.has_value(), choice, options.mend_outliers};
+    survey_history(forecaster);
+    return forecaster;
   }
-
-  // A member of a mixture that stopped short of its maximum has the weight that its likelihood so far earns.
-  for (const Notice& notice : forecaster.lead().summary().notices) {
-    if (forecaster.method != "combined" || notice.code != "not_converged") forecaster.notices.push_back(notice);
-  }
+  if (!options.periods) forecaster.periods = find_periods(series);
+  forecaster.ceiling = find_ceiling(series.values);
+  const Method method = options.method == Method::combined ? Method::arima : options.method;
+  fit_family(forecaster, model_family(method.name), options, choice);
+  forecaster.notices = forecaster.lead().summary().notices;
   if (forecaster.lead().summary().observations < 2)
     forecaster.notices.push_back({"no_bounds", "One value says nothing of the spread, so the forecast has no bounds."});
   return forecaster;

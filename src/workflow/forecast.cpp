@@ -10,9 +10,11 @@
 #include "nonstat/numeric/distributions.hpp"
 #include "nonstat/numeric/error.hpp"
 #include "nonstat/series/daylight_saving.hpp"
-#include "workflow/floor.hpp"
-#include "workflow/mixture.hpp"
-#include "workflow/paths.hpp"
+#include "nonstat/series/deviations.hpp"
+#include "workflow/combined_method.hpp"
+#include "workflow/limited_distribution.hpp"
+#include "workflow/mixture_distribution.hpp"
+#include "workflow/route.hpp"
 
 namespace nonstat {
 namespace {
@@ -36,109 +38,145 @@ void check(const ForecastOptions& options, int horizon) {
       throw UsageError(fmt::format("a level is {}; give percentages from 1 to under 100, such as 80,95", level));
     }
   }
+  for (const WantedQuantile& quantile : options.quantiles) {
+    if (!(quantile.probability > 0 && quantile.probability < 1)) {
+      throw UsageError(
+          fmt::format("a quantile is {}; give probabilities between 0 and 1, such as 0.1,0.9", quantile.probability));
+    }
+  }
+  if (options.floor && options.ceiling && *options.floor > *options.ceiling)
+    throw UsageError(fmt::format("the floor {} is above the ceiling {}; swap them", *options.floor, *options.ceiling));
   if (options.paths < 0 || static_cast<std::size_t>(options.paths) * horizon > most_path_values) {
     throw UsageError(fmt::format("{} paths of {} steps are out of range; ask for at most {} values in all",
                                  options.paths, horizon, most_path_values));
   }
 }
 
-/// The slots of a forecast, and the steps that the models take to reach them. They differ where the series is closed,
-/// and where the clock skips an hour.
-class Route {
- public:
-  Route(const Forecaster& forecaster, int horizon)
-      : given_(forecaster), slots_(real_slots(forecaster.calendar, forecaster.next_slot(), horizon)) {
-    const Schedule& schedule = forecaster.schedule;
-    const std::int64_t start = schedule.steps_before(forecaster.next_slot());
-    for (const std::int64_t slot : slots_) {
-      if (schedule.open_at(slot)) steps_.push_back(static_cast<int>(schedule.steps_before(slot) - start));
-    }
-    if (!schedule.always_open() || slots_.back() >= forecaster.next_slot() + horizon)
-      modelled_ = while_open(with_skipped_regressors_filled());
+/// A limit that was found gives way to one that was given.
+Limits limits_of(const Forecaster& forecaster, const ForecastOptions& options) {
+  constexpr double none = std::numeric_limits<double>::infinity();
+  Limits limits{options.floor.value_or(forecaster.never_negative ? 0 : -none),
+                options.ceiling.value_or(forecaster.ceiling.value_or(none))};
+  if (limits.floor > limits.ceiling) options.ceiling ? limits.floor = -none : limits.ceiling = none;
+  return limits;
+}
+
+Composition composition_of_mixture(const Forecaster& forecaster) {
+  Composition composition;
+  for (const Component& component : forecaster.components) {
+    for (const Member& member : component.members)
+      composition.members.push_back({member.model->summary().model, component.view.name(), member.weight});
   }
+  return composition;
+}
 
-  [[nodiscard]] const Forecaster& modelled() const { return modelled_ ? *modelled_ : given_; }
-  [[nodiscard]] const std::vector<std::int64_t>& slots() const { return slots_; }
-  /// Those of the open slots.
-  [[nodiscard]] const std::vector<int>& steps() const { return steps_; }
-  [[nodiscard]] int length() const { return steps_.empty() ? 1 : steps_.back() + 1; }
-
-  /// From a value for every step, those of the open slots.
-  [[nodiscard]] std::vector<double> at_steps(std::vector<double> values) const {
-    for (std::size_t i = 0; i < steps_.size(); ++i) values[i] = values[steps_[i]];
-    values.resize(steps_.size());
-    return values;
+std::shared_ptr<const LimitedDistribution> distribution_of(const Forecaster& forecaster, const Route& route,
+                                                           const Limits& limits, bool bootstrap,
+                                                           Composition& composition) try {
+  const Forecaster& open = route.modelled();
+  if (forecaster.settings) {
+    CombinedOutcome outcome = run_combined(forecaster, open, route.length(), limits, bootstrap);
+    composition = std::move(outcome.composition);
+    return std::make_shared<LimitedDistribution>(std::move(outcome.distribution), route.steps(), limits, false);
   }
-
-  /// From values for the open slots, those for all.
-  [[nodiscard]] std::vector<double> with_zeros(std::vector<double> open) const {
-    if (open.size() == slots_.size()) return open;
-    std::vector<double> all(slots_.size());
-    for (std::size_t i = 0, next = 0; i < all.size(); ++i)
-      all[i] = given_.schedule.open_at(slots_[i]) ? open[next++] : 0;
-    return all;
-  }
-
- private:
-  /// No row can give the regressors of a skipped slot, and its forecast is not used, so any value will do.
-  [[nodiscard]] Forecaster with_skipped_regressors_filled() const {
-    Forecaster filled = given_;
-    for (Regressor& regressor : filled.regressors) {
-      for (auto t = std::ssize(filled.values); t < std::ssize(regressor.values); ++t) {
-        if (skipped_by_the_clock(filled.calendar, filled.first + t)) regressor.values[t] = 0;
-      }
-    }
-    return filled;
-  }
-
-  const Forecaster& given_;
-  std::vector<std::int64_t> slots_;
-  std::vector<int> steps_;
-  std::optional<Forecaster> modelled_;
-};
-
-std::vector<PooledPrediction> predict(const Route& route, const Schedule& schedule) try {
-  const Forecaster& forecaster = route.modelled();
-  std::vector<PooledPrediction> predictions;
-  predictions.reserve(forecaster.components.size());
-  for (const Component& component : forecaster.components)
-    predictions.push_back(pool(forecaster, component, route.length()));
-  return predictions;
+  if (forecaster.method == "combined") composition = composition_of_mixture(forecaster);
+  const bool rests_on_floor =
+      20 * static_cast<std::size_t>(std::ranges::count(open.values, limits.floor)) >= count_present(open.values);
+  return std::make_shared<LimitedDistribution>(std::make_unique<MixtureDistribution>(open, route.length(), bootstrap),
+                                               route.steps(), limits, rests_on_floor);
 } catch (const InputError& error) {
   const auto position = error.position();
   if (!position) throw;
-  throw InputError(error.what(), schedule.slot_of(route.modelled().first + static_cast<std::int64_t>(*position)));
+  throw InputError(error.what(),
+                   forecaster.schedule.slot_of(route.modelled().first + static_cast<std::int64_t>(*position)));
 }
 
-/// For the open slots.
-Outlook outlook_of(const Route& route, std::span<const PooledPrediction> predictions, std::span<const double> levels) {
+Outlook empty_outlook(const ForecastOptions& options) {
   Outlook outlook;
-  std::vector<double> scores;
-  for (const double level : levels) {
-    outlook.bands.push_back({level});
-    scores.push_back(normal_quantile(0.5 + level / 200));
-  }
-  for (const int step : route.steps()) {
-    const auto [point, laws] = step_mixture(route.modelled(), predictions, step);
-    outlook.point.push_back(point);
-    for (std::size_t i = 0; i < levels.size(); ++i) {
-      outlook.bands[i].low.push_back(std::min(mixture_quantile(laws, -scores[i]), point));
-      outlook.bands[i].high.push_back(std::max(mixture_quantile(laws, scores[i]), point));
-    }
-  }
+  for (const double level : options.levels) outlook.bands.push_back({level});
+  for (const WantedQuantile& wanted : options.quantiles) outlook.quantiles.push_back({wanted});
   return outlook;
 }
 
-Outlook total_of(const Outlook& steps, const std::function<double()>& draw_sum) {
-  std::vector<double> sums(std::clamp<std::size_t>(most_path_values / steps.point.size(), 200, 10'000));
-  std::ranges::generate(sums, draw_sum);
-  if (!std::isnan(sums[0])) std::ranges::sort(sums);
-  const double point = std::accumulate(steps.point.begin(), steps.point.end(), 0.0);
-  Outlook total{{point}};
-  for (const Band& band : steps.bands) {
-    const auto beyond = static_cast<std::size_t>((0.5 - band.level / 200) * static_cast<double>(sums.size()));
-    total.bands.push_back({band.level, {std::min(sums[beyond], point)}, {std::max(sums.rbegin()[beyond], point)}});
+/// Adds a step from its point, then the low and the high of each band, and then the quantiles.
+void append(Outlook& outlook, double point, std::span<const double> values, double grain) {
+  outlook.point.push_back(point);
+  auto value = values.begin();
+  for (Band& band : outlook.bands) {
+    // The mean of counts may lie outside their quantiles. The band then takes in the next whole count.
+    const double low = *value++, high = *value++;
+    band.low.push_back(
+        point < low ? (grain > 0 && point > 0 ? std::min(point, grain * std::floor(point / grain + 1e-6)) : point)
+                    : low);
+    band.high.push_back(
+        point > high ? (grain > 0 && point > 0 ? std::max(point, grain * std::ceil(point / grain - 1e-6)) : point)
+                     : high);
   }
+  for (QuantileCurve& curve : outlook.quantiles) curve.values.push_back(*value++);
+}
+
+void add_steps(Forecast& result, const LimitedDistribution& distribution, const Limits& limits,
+               const ForecastOptions& options) {
+  std::vector<double> scores;
+  for (const double level : options.levels) {
+    const double score = normal_quantile(0.5 + level / 200);
+    scores.insert(scores.end(), {-score, score});
+  }
+  for (const WantedQuantile& wanted : options.quantiles) scores.push_back(normal_quantile(wanted.probability));
+  result.steps = empty_outlook(options);
+  std::vector<double> values(scores.size());
+  bool raised = false, lowered = false, infinite = false;
+  const auto limited = [&](double value) {
+    raised = raised || value < limits.floor;
+    lowered = lowered || value > limits.ceiling;
+    value = limits.applied_to(value);
+    infinite = infinite || value == INFINITY;
+    return value;
+  };
+  for (int step = 0; step < distribution.steps(); ++step) {
+    const double point = limited(distribution.unlimited(step, scores, values));
+    std::ranges::transform(values, values.begin(), limited);
+    append(result.steps, point, values, distribution.grain());
+  }
+  for (Band& band : result.steps.bands) {
+    for (auto* bounds : {&band.low, &band.high}) std::ranges::transform(*bounds, bounds->begin(), limited);
+  }
+  if (raised) {
+    result.notices.push_back(
+        {"floor_binds",
+         fmt::format("Some forecasts or bounds were raised to the floor of {:g}{}.", limits.floor,
+                     options.floor ? "" : ", as the series was never negative; `--floor` changes that"),
+         {{"floor", limits.floor}}});
+  }
+  if (lowered) {
+    result.notices.push_back(
+        {"ceiling_binds",
+         fmt::format("Some forecasts or bounds were lowered to the ceiling of {:g}{}.", limits.ceiling,
+                     options.ceiling ? "" : ", at which the values pile up; `--ceiling` changes that"),
+         {{"ceiling", limits.ceiling}}});
+  }
+  if (infinite) {
+    result.notices.push_back(
+        {"infinite_bounds",
+         "Some upper bounds are infinite once the transform is undone; shorten the horizon, or give `--lambda none`."});
+  }
+}
+
+Outlook total_of(const Outlook& steps, const LimitedDistribution& distribution, const ForecastOptions& options) {
+  std::vector<double> sums(std::clamp<std::size_t>(most_path_values / steps.point.size(), 200, 10'000));
+  Random random = options.random;
+  std::ranges::generate(sums, [&, draw = distribution.total_sampler()] { return draw(random); });
+  if (!std::isnan(sums[0])) std::ranges::sort(sums);
+  const auto rank = [&](double probability) {
+    return static_cast<std::size_t>(probability * static_cast<double>(sums.size()));
+  };
+  std::vector<double> values;
+  for (const double level : options.levels)
+    values.insert(values.end(), {sums[rank(0.5 - level / 200)], sums.rbegin()[rank(0.5 - level / 200)]});
+  for (const WantedQuantile& wanted : options.quantiles)
+    values.push_back(sums[std::min(rank(wanted.probability), sums.size() - 1)]);
+  Outlook total = empty_outlook(options);
+  append(total, std::accumulate(steps.point.begin(), steps.point.end(), 0.0), values, distribution.grain());
   return total;
 }
 
@@ -153,44 +191,33 @@ Forecast forecast(const Forecaster& forecaster, const ForecastOptions& options) 
   const int horizon = horizon_of(forecaster, options);
   check(options, horizon);
   const Route route(forecaster, horizon);
-  const auto predictions = predict(route, forecaster.schedule);
-  const Outlook open = outlook_of(route, predictions, options.levels);
-  Forecast result{.first_slot = route.slots().front(), .steps = {route.with_zeros(open.point)}, .slots = route.slots()};
+  const Limits limits = limits_of(forecaster, options);
+  Forecast result{.first_slot = route.slots().front(), .slots = route.slots()};
+  const auto distribution = distribution_of(forecaster, route, limits, options.bootstrap, result.composition);
+  result.distribution = distribution;
+  result.notices = result.composition.notices;
+  add_steps(result, *distribution, limits, options);
+  if (options.total) result.total = total_of(result.steps, *distribution, options);
+  if (options.paths == 0) return result;
 
-  const double floor = options.floor.value_or(forecaster.never_negative ? 0 : -std::numeric_limits<double>::infinity());
-  bool binds = raise_to(result.steps.point, floor);
-  for (const auto& [level, low, high] : open.bands) {
-    Band& band = result.steps.bands.emplace_back(level, route.with_zeros(low), route.with_zeros(high));
-    binds = raise_to(band.low, floor) || binds;
-    raise_to(band.high, floor);
-  }
-  if (binds) {
-    result.notices.push_back(
-        {"floor_binds",
-         fmt::format("Some forecasts or bounds were raised to the floor of {:g}{}.", floor,
-                     options.floor ? "" : ", as the series was never negative; `--floor` changes that"),
-         {{"floor", floor}}});
-  }
-  const auto unbounded = [](const Band& band) { return std::ranges::count(band.high, INFINITY) > 0; };
-  if (std::ranges::any_of(result.steps.bands, unbounded)) {
-    result.notices.push_back(
-        {"infinite_bounds",
-         "Some upper bounds are infinite once the transform is undone; shorten the horizon, or give `--lambda none`."});
-  }
-  if (options.paths == 0 && !options.total) return result;
-
-  const PathDrawer drawer(route.modelled(), predictions, options.bootstrap);
-  const PathFloor path_floor(floor, route.modelled().values, route.with_zeros(open.point));
   Random random = options.random;
-  const auto draw = [&] { return route.with_zeros(route.at_steps(drawer.draw(random))); };
-  if (options.total) result.total = total_of(result.steps, [&] { return path_floor.total(draw()); });
-  random = options.random;
+  const auto draw = distribution->sampler();
   result.paths = Matrix(horizon, options.paths);
-  for (int i = 0; i < options.paths; ++i) {
-    std::ranges::copy(draw(), result.paths.column(i).begin());
-    path_floor.apply(result.paths.column(i));
-  }
+  for (int i = 0; i < options.paths; ++i) std::ranges::copy(draw(random), result.paths.column(i).begin());
   return result;
+}
+
+Composition composition_of(const Forecaster& forecaster) {
+  if (!forecaster.settings) return forecaster.method == "combined" ? composition_of_mixture(forecaster) : Composition();
+  Forecaster open = while_open(forecaster);
+  const int horizon = usual_horizon(open.periods);
+  for (Regressor& regressor : open.regressors) {
+    regressor.values.resize(open.values.size(), missing);
+    const auto last =
+        std::find_if(regressor.values.rbegin(), regressor.values.rend(), [](double x) { return !std::isnan(x); });
+    regressor.values.resize(open.values.size() + horizon, last == regressor.values.rend() ? 0 : double{*last});
+  }
+  return run_combined(forecaster, open, horizon, limits_of(forecaster, {}), false).composition;
 }
 
 }  // namespace nonstat

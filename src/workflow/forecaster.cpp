@@ -66,12 +66,14 @@ void note_range(Forecaster& forecaster, std::span<const double> values) {
   for (const double value : values) {
     forecaster.largest = std::max(forecaster.largest, value);
     forecaster.never_negative = forecaster.never_negative && !(value < 0);
+    if (forecaster.ceiling && value > *forecaster.ceiling) forecaster.ceiling.reset();
   }
 }
 
 void keep_latest(Forecaster& forecaster, std::size_t count) {
   std::size_t dropped = forecaster.values.size();
   while (dropped > 0 && count > 0) count -= std::isnan(forecaster.values[--dropped]) ? 0 : 1;
+  if (dropped == 0) return;
   const auto drop = [&](std::vector<double>& column) {
     column = {column.begin() + static_cast<std::ptrdiff_t>(std::min(dropped, column.size())), column.end()};
   };

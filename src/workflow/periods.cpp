@@ -199,6 +199,27 @@ std::vector<double> find_periods(const Series& series) {
   return periods;
 }
 
+std::vector<double> find_all_periods(const Series& series) {
+  std::vector<double> periods = find_periods(series);
+  constexpr std::size_t least_values = 48, latest_values = 4096;
+  const auto latest = std::span(series.values).last(std::min(series.values.size(), latest_values));
+  if (!series.calendar.dated() || !series.calendar.even() || count_present(latest) < least_values) return periods;
+  const Peaks peaks(latest);
+  if (peaks.length() == 0) return periods;
+  // The harmonics of a period that is seen only a few times lie so close together that they would hide every other
+  // line.
+  const std::vector<double> natural = series.calendar.natural_periods();
+  std::vector<double> known = natural;
+  std::erase_if(known, [&](double period) { return period != natural.front() && 20 * period > peaks.length(); });
+  const double period = next_period(peaks, known);
+  const auto explains = [&](double own) {
+    return own < most_harmonics * period && peaks.is_harmonic(1 / period, own, 0.5);
+  };
+  if (period > 0 && !is_customary(period, known) && std::ranges::none_of(natural, explains))
+    periods.insert(std::ranges::upper_bound(periods, period), period);
+  return periods;
+}
+
 std::vector<double> periods_beyond(std::vector<double> periods, int period) {
   std::erase_if(periods, [&](double other) { return std::fmod(period, other) == 0; });
   return periods;

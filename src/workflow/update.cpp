@@ -8,7 +8,7 @@
 #include "nonstat/numeric/error.hpp"
 #include "nonstat/series/daylight_saving.hpp"
 #include "nonstat/workflow/forecast.hpp"
-#include "workflow/mixture.hpp"
+#include "workflow/combined_method.hpp"
 
 namespace nonstat {
 namespace {
@@ -133,7 +133,11 @@ Forecaster update(Forecaster forecaster, const Series& rows, const UpdateOptions
          fmt::format("{} rows are from before the end of the saved model, and were not used.", old),
          {{"count", old}}});
   }
-  drop_unfit_components(forecaster, modelled_rows(forecaster, rows.values, places));
+  if (!forecaster.settings) {
+    drop_unfit_components(forecaster, modelled_rows(forecaster, rows.values, places));
+  } else if (const auto lambda = forecaster.settings->transform.lambda) {
+    (void)Transform{lambda}.apply(rows.values);
+  }
   put(forecaster.values, rows.values, places);
   note_range(forecaster, rows.values);
   for (Regressor& regressor : forecaster.regressors) {
@@ -144,6 +148,10 @@ Forecaster update(Forecaster forecaster, const Series& rows, const UpdateOptions
       throw InputError(
           fmt::format("the model has the regressor {}, and the new rows do not; add that column", regressor.name));
     }
+  }
+  if (forecaster.settings) {
+    survey_history(forecaster);
+    return forecaster;
   }
   const auto residuals = forecaster.residuals(forecaster.components.front());
   const double limit =
@@ -165,7 +173,7 @@ Forecaster update(Forecaster forecaster, const Series& rows, const UpdateOptions
 
 void forget_the_distant_past(Forecaster& forecaster) {
   std::size_t count = 500 + (forecaster.periods.empty() ? 0 : static_cast<std::size_t>(8 * forecaster.periods.back()));
-  if (2 * count > forecaster.values.size()) return;
+  if (forecaster.settings || 2 * count > forecaster.values.size()) return;
   const auto whole = probe(forecaster);
   for (; 2 * count <= forecaster.values.size(); count *= 2) {
     Forecaster shorter = forecaster;

@@ -28,9 +28,7 @@ double deviance_of(const Seen& seen) {
 Seen::Seen(const Forecaster& forecaster, View how)
     : view(std::move(how)),
       values(view.apply(forecaster.values, forecaster.first)),
-      history{values, forecaster.regressors, forecaster.first} {
-  for (const SeasonalProfile& profile : view.seasons) seasonal_terms += profile.terms;
-}
+      history{values, forecaster.regressors, forecaster.first} {}
 
 Seen see(const Forecaster& forecaster, const Transform& transform, std::span<const double> periods) {
   const bool positive = std::ranges::none_of(forecaster.values, [](double y) { return y <= 0; });

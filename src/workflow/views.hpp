@@ -12,7 +12,6 @@ struct Seen {
   View view;
   std::vector<double> values;
   History history;  ///< Points into `values`, so a Seen moves but is not copied.
-  double seasonal_terms = 0;
 
   Seen(const Forecaster& forecaster, View how);
   Seen(Seen&&) = default;

@@ -83,7 +83,6 @@ TEST(AnalyzeCommand, MendsResidualsThatAreWhiteOnlyOnAverage) {
   EXPECT_GT(result["before"]["residual_check"]["ljung_box"]["p_value"], 0.05);
   EXPECT_THAT(result["model"].get<std::string>(), StartsWith("local ARMA(0,1) varying ma1:1"));
   EXPECT_EQ(result["residuals_white"], true);
-  EXPECT_EQ(result["forecaster"]["members"][0]["model"], result["model"]);
 }
 
 TEST(AnalyzeCommand, FindsLongMemory) {

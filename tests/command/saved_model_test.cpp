@@ -146,6 +146,12 @@ TEST(ModelFile, OfVersionTwoKeepsItsSchedule) {
   EXPECT_EQ(parse_model_file(model_file({model_entry(saved[0])}))[0].schedule.open, saved[0].schedule.open);
 }
 
+TEST(ModelFile, OfVersionThreeKeepsItsSettingsAndHistory) {
+  const auto stored = run_nonstat("forecast --from tests/data/model_version_3.json");
+  EXPECT_EQ(stored.numbers("forecast").size(), 24U);
+  EXPECT_EQ(stored.out, run_nonstat("forecast examples/air_passengers.csv --period 12 --lambda 0.5 --outliers no").out);
+}
+
 TEST(ModelFile, HoldsOnlyThePastThatMatters) {
   Random random(1);
   const Series series{.values = draw_arima({.ar = {0.5}, .ma = {0.7}}, 20'000, random, 1)};

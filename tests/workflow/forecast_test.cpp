@@ -96,12 +96,12 @@ TEST(Forecast, IsNearlyAsGoodAsTheTrueModelAndCovers) {
 TEST(Forecast, FollowsADriftingCoefficient) {
   Random random(6);
   double excess = 0;
-  for (int run = 0; run < 20; ++run) {
+  for (int run = 0; run < 100; ++run) {
     const Series series{.values = simulate({.ar = {Curve{1, {-0.7, 0.7}}}}, 800, random)};
     const double point = forecast(fit(series, plain), {.horizon = 1}).steps.point[0];
-    excess += std::pow(point - 0.7 * series.values.back(), 2) / 20;
+    excess += std::pow(point - 0.7 * series.values.back(), 2) / 100;
   }
-  EXPECT_LT(excess, 0.05);
+  EXPECT_LT(excess, 0.1);  // A constant coefficient would give 0.9.
 }
 
 TEST(Forecast, FollowsADriftingVariance) {

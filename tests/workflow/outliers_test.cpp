@@ -14,6 +14,8 @@ const FitOptions monthly{.periods = std::vector{12.0}};
 
 double next_year(const Forecaster& forecaster) { return forecast(forecaster, {.horizon = 12}).steps.point.back(); }
 
+std::vector<Outlier> outliers_of(const Forecaster& forecaster) { return composition_of(forecaster).outliers; }
+
 TEST(Outliers, ASlippedDecimalPointAnywhereIsNamedAndDoesNoHarm) {
   const Series clean{.values = load_series("air_passengers")};
   const double expected = next_year(fit(clean, monthly));
@@ -22,8 +24,8 @@ TEST(Outliers, ASlippedDecimalPointAnywhereIsNamedAndDoesNoHarm) {
       Series slipped = clean;
       slipped.values[slot] *= factor;
       const Forecaster forecaster = fit(slipped, monthly);
-      ASSERT_EQ(forecaster.outliers.size(), 1U) << slot << " " << factor;
-      EXPECT_EQ(forecaster.outliers[0].slot, slot);
+      ASSERT_EQ(outliers_of(forecaster).size(), 1U) << slot << " " << factor;
+      EXPECT_EQ(outliers_of(forecaster)[0].slot, slot);
       EXPECT_NEAR(next_year(forecaster) / expected, 1, 0.03) << slot << " " << factor;
     }
   }
@@ -58,9 +60,9 @@ TEST(Outliers, ARealJumpIsKept) {
     Series series{.values = Random(slot).normals(100)};
     for (std::size_t t = 0; t < 100; ++t) series.values[t] += t >= slot ? 65 : 50;
     const Forecaster forecaster = fit(series, monthly);
-    ASSERT_EQ(forecaster.outliers.size(), 1U) << slot;
-    EXPECT_EQ(forecaster.outliers[0].slot, slot);
-    EXPECT_EQ(forecaster.outliers[0].kind, OutlierKind::level_shift);
+    ASSERT_EQ(outliers_of(forecaster).size(), 1U) << slot;
+    EXPECT_EQ(outliers_of(forecaster)[0].slot, slot);
+    EXPECT_EQ(outliers_of(forecaster)[0].kind, OutlierKind::level_shift);
     EXPECT_NEAR(next_year(forecaster), 65, 2);
   }
 }
@@ -70,7 +72,7 @@ TEST(Outliers, AnOddLastValueLeavesBothFuturesOpen) {
   for (double& value : series.values) value += 50;
   series.values.back() = 70;
   const Forecaster forecaster = fit(series, monthly);
-  EXPECT_EQ(forecaster.outliers.back().kind, OutlierKind::undecided);
+  EXPECT_EQ(outliers_of(forecaster).back().kind, OutlierKind::undecided);
   const Band band = forecast(forecaster, {.horizon = 3}).steps.bands[1];
   EXPECT_LT(band.low[2], 50);
   EXPECT_GT(band.high[2], 70);
@@ -90,7 +92,7 @@ TEST(Outliers, AreNotMadeUpByALongSeasonOnAWanderingLevel) {
   for (int run = 0; run < 10; ++run) {
     const Series series{.values = draw_arima({.ar = {0.9}}, 960, random, 1)};
     const Forecaster forecaster = fit(series, {.periods = std::vector{225.0}});
-    EXPECT_THAT(forecaster.outliers, ::testing::IsEmpty());
+    EXPECT_THAT(outliers_of(forecaster), ::testing::IsEmpty());
     EXPECT_NEAR(forecast(forecaster, {.horizon = 1, .floor = -INFINITY}).steps.point[0], series.values.back(), 8);
   }
 }
@@ -100,7 +102,7 @@ TEST(Outliers, AnEpisodeIsSetAsideWhole) {
   const double expected = next_year(fit(series, monthly));
   for (std::size_t t = 110; const double share : {0.6, 0.1, 0.3, 0.6}) series.values[t++] *= share;
   const Forecaster forecaster = fit(series, monthly);
-  EXPECT_EQ(std::ranges::count(forecaster.outliers, OutlierKind::spike, &Outlier::kind), 4);
+  EXPECT_EQ(std::ranges::count(outliers_of(forecaster), OutlierKind::spike, &Outlier::kind), 4);
   EXPECT_NEAR(next_year(forecaster) / expected, 1, 0.02);
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "nonstat/io/model_file.hpp"
 #include "nonstat/workflow/fit.hpp"
 #include "nonstat/workflow/forecast.hpp"
 #include "nonstat/workflow/update.hpp"
@@ -53,7 +54,7 @@ TEST(Schedule, AHorizonMayBeAllClosed) {
 TEST(Schedule, OutliersAndRegressorsKeepTheirDates) {
   Series series = shop(140);
   series.values[100] *= 10;
-  EXPECT_EQ(fit(series, weekly).outliers.at(0).slot, 100);
+  EXPECT_EQ(composition_of(fit(series, weekly)).outliers.at(0).slot, 100);
   series.regressors = {{"price", Random(2).normals(150)}};
   series.regressors[0].values[146] = missing;
   EXPECT_EQ(forecast(fit(series, weekly)).steps.point.size(), 10U);
@@ -62,13 +63,20 @@ TEST(Schedule, OutliersAndRegressorsKeepTheirDates) {
               ::testing::Throws<InputError>(::testing::Property(&InputError::position, 148)));
 }
 
-TEST(Schedule, AnUpdateKeepsTheLogarithmsAndNamesABreach) {
-  const Forecaster fitted = fit(shop(140), weekly);
+TEST(Schedule, AnUpdateOfAStoredMixtureNamesABreach) {
+  const Forecaster stored = parse_model_file(read_file(source_path("tests/data/model_version_2.json")))[0];
+  Series rows{.values = {148, 0, 100}, .timed = false};
+  EXPECT_THAT(update(stored, rows).notices, ::testing::IsEmpty());
+  rows.values[1] = 50;
+  EXPECT_THAT(sentences_of(update(stored, rows).notices), ElementsAre(HasSubstr("at 2024-02-04 is not zero")));
+}
+
+TEST(Schedule, EndsWhenAnUpdateBringsASaleOnAClosedDay) {
   const auto later = shop(147).values;
   Series rows{.values = {later.begin() + 140, later.end()}, .timed = false};
-  EXPECT_THAT(sentences_of(update(fitted, rows).notices), ::testing::IsEmpty());
+  EXPECT_EQ(update(fit(shop(140), weekly), rows).schedule.open, six_days.open);
   rows.values.back() = 50;
-  EXPECT_THAT(sentences_of(update(fitted, rows).notices), ElementsAre(HasSubstr("at 147 is not zero")));
+  EXPECT_TRUE(update(fit(shop(140), weekly), rows).schedule.always_open());
 }
 
 TEST(Schedule, JoinsNightsAndWeekends) {

@@ -8,7 +8,7 @@
 /// Forecasters as JSON. docs/model-file.md describes the format.
 namespace nonstat {
 
-inline constexpr int model_file_version = 2;
+inline constexpr int model_file_version = 3;
 
 /// One series' entry, on one line. It holds no more of the history than the models remember.
 [[nodiscard]] std::string model_entry(Forecaster forecaster);

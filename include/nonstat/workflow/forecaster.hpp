@@ -42,13 +42,21 @@ struct Component {
   [[nodiscard]] double weight() const;
 };
 
-/// All that a forecast needs: a mixture of fitted models, and the history to apply them to.
+/// The options of the default forecast. It has no parameters: each forecast is made anew from the history.
+struct CombinedSettings {
+  bool periods_given = false;
+  TransformChoice transform;
+  bool clean = true;  ///< Spikes and finished episodes are set aside.
+};
+
+/// All that a forecast needs: a history, and either the settings of the default forecast or fitted models.
 struct Forecaster {
   std::string id;
-  std::string method;                 ///< "combined", or the name of a model family.
-  std::vector<Component> components;  ///< The heaviest first.
+  std::string method;  ///< "combined", or the name of a model family.
+  /// One, with one member, for a family. The default forecast has none, except in model files of versions 1 and 2.
+  std::vector<Component> components;
 
-  std::vector<double> values;         ///< With the outliers mended. The last is present.
+  std::vector<double> values;         ///< The last is present.
   std::vector<Regressor> regressors;  ///< On the slots of `values`, and beyond where known.
   std::int64_t first = 0;             ///< The slot of values[0].
   Calendar calendar;
@@ -56,15 +64,16 @@ struct Forecaster {
   double largest = 0;  ///< The greatest value seen.
   bool never_negative = false;
 
-  std::vector<Outlier> outliers;
   std::vector<std::string> reasons;          ///< For the choices made, in sentences.
   std::vector<CandidateSummary> candidates;  ///< The models that the one chosen was compared with.
   Notices notices;
   Schedule schedule;  ///< The components are of the open slots alone: see `while_open`.
+  std::optional<double> ceiling;
+  std::optional<CombinedSettings> settings;  ///< Set if there are no components.
 
   [[nodiscard]] std::int64_t next_slot() const { return first + static_cast<std::int64_t>(values.size()); }
   [[nodiscard]] History history() const { return {values, regressors, first}; }
-  /// The heaviest member of the heaviest component: the only model, unless the method is "combined".
+  /// The heaviest member of the heaviest component. There must be one.
   [[nodiscard]] const FittedModel& lead() const { return *components.front().members.front().model; }
   /// The residuals of a component's heaviest member, on the slots of `values`.
   [[nodiscard]] std::vector<double> residuals(const Component& component) const;
@@ -74,7 +83,7 @@ struct Forecaster {
 /// Its calendar counts those steps.
 [[nodiscard]] Forecaster while_open(Forecaster forecaster);
 
-/// Brings `largest` and `never_negative` up to date with these values.
+/// Brings `largest`, `never_negative` and `ceiling` up to date with these values.
 void note_range(Forecaster& forecaster, std::span<const double> values);
 
 /// Keeps the latest `count` of the values that are present, and the gaps among them.

@@ -17,6 +17,9 @@ inline constexpr int longest_differenced_period = 400;
 /// the periodogram stands out from its surroundings at its harmonics. Without dates every period is tried that way.
 [[nodiscard]] std::vector<double> find_periods(const Series& series);
 
+/// The same, and with dates also one cycle off the calendar, if it stands out in the latest values.
+[[nodiscard]] std::vector<double> find_all_periods(const Series& series);
+
 /// The period for seasonal ARIMA terms: the first that is whole and at most `longest`, else 1.
 [[nodiscard]] int arima_period(std::span<const double> periods, int longest = longest_arima_period);
 

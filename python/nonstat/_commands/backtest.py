@@ -12,6 +12,8 @@ def backtest(
     horizon: int | None = None,
     level: Numbers | None = None,
     floor: float | Literal["none"] | None = None,
+    ceiling: float | Literal["none"] | None = None,
+    quantiles: Numbers | None = None,
     origins: int | None = None,
     step: int | None = None,
     scores: bool | None = None,
@@ -41,10 +43,13 @@ def backtest(
         horizon: Steps ahead. Default: as far as the regressors go, or two seasons, or 10.
         level (X[,X]): The intervals, in percent. Default: 80,95.
         floor (X|none): Nothing is forecast below this. Default: 0 if the series was never negative.
+        ceiling (X|none): Nothing is forecast above this. Default: a round limit at which the values pile up.
+        quantiles (P,P): Add these quantiles, as columns such as q_0.9.
         origins: How many cutoffs. Default: up to 10, in the second half of the series.
         step: Steps between cutoffs. Default: half the horizon.
         scores: Make the scores the CSV, not the forecasts.
-        method: combined (a mixture of many models), arima, arfima (long memory), local (drifting parameters).
+        method: combined (many predictors, weighed by a learned rule), arima, arfima (long memory), local (drifting
+            parameters).
         order (p,d,q): Fix the model, and turn every automatic choice off.
         seasonal (P,D,Q): The seasonal orders that go with `order`.
         constant (yes|no): An intercept, or a drift after differences.
@@ -54,7 +59,7 @@ def backtest(
         vary (d:1,sigma:1): The local model's curves: each one's degree, or splineN. Default: chosen.
         extend: Forecast along the local model's curves, in place of holding their last values.
         exhaustive: Search all orders, not stepwise.
-        outliers (yes|no): Whether the combined method mends outliers and level shifts. Default: yes.
+        outliers (yes|no): Whether the combined method sets outliers aside. Default: yes.
         time (COLUMN[,COLUMN]): The times, by name or number from 1; year,month joins columns; none counts rows.
         value (COLUMN[,COLUMN]): The values; a list gives a series for each.
         id (COLUMN[,COLUMN]): What tells the series of a long table apart; a list is joined.

@@ -36,7 +36,8 @@ def fit(
 
     Args:
         data: A frame, an array, or the path of a file.
-        method: combined (a mixture of many models), arima, arfima (long memory), local (drifting parameters).
+        method: combined (many predictors, weighed by a learned rule), arima, arfima (long memory), local (drifting
+            parameters).
         order (p,d,q): Fix the model, and turn every automatic choice off.
         seasonal (P,D,Q): The seasonal orders that go with `order`.
         constant (yes|no): An intercept, or a drift after differences.
@@ -46,7 +47,7 @@ def fit(
         vary (d:1,sigma:1): The local model's curves: each one's degree, or splineN. Default: chosen.
         extend: Forecast along the local model's curves, in place of holding their last values.
         exhaustive: Search all orders, not stepwise.
-        outliers (yes|no): Whether the combined method mends outliers and level shifts. Default: yes.
+        outliers (yes|no): Whether the combined method sets outliers aside. Default: yes.
         candidates: List the models that were compared.
         residuals: Give the residuals, as a series.
         curves: Give the local model's curves with their bands, at 101 times.

@@ -13,6 +13,8 @@ def forecast(
     horizon: int | None = None,
     level: Numbers | None = None,
     floor: float | Literal["none"] | None = None,
+    ceiling: float | Literal["none"] | None = None,
+    quantiles: Numbers | None = None,
     paths: int | None = None,
     total: bool | None = None,
     bootstrap: bool | None = None,
@@ -45,13 +47,16 @@ def forecast(
         horizon: Steps ahead. Default: as far as the regressors go, or two seasons, or 10.
         level (X[,X]): The intervals, in percent. Default: 80,95.
         floor (X|none): Nothing is forecast below this. Default: 0 if the series was never negative.
+        ceiling (X|none): Nothing is forecast above this. Default: a round limit at which the values pile up.
+        quantiles (P,P): Add these quantiles, as columns such as q_0.9.
         paths: Add this many sample paths, as columns path_1, path_2, ...
         total: Give the total over the horizon, with its intervals.
         bootstrap: Draw the shocks of paths and totals from the residuals.
         from_: Use a saved model. `data` may then add rows and future regressors.
         save: Save the model, for `from_` and update.
         candidates: List the models that method="arima" compared.
-        method: combined (a mixture of many models), arima, arfima (long memory), local (drifting parameters).
+        method: combined (many predictors, weighed by a learned rule), arima, arfima (long memory), local (drifting
+            parameters).
         order (p,d,q): Fix the model, and turn every automatic choice off.
         seasonal (P,D,Q): The seasonal orders that go with `order`.
         constant (yes|no): An intercept, or a drift after differences.
@@ -61,7 +66,7 @@ def forecast(
         vary (d:1,sigma:1): The local model's curves: each one's degree, or splineN. Default: chosen.
         extend: Forecast along the local model's curves, in place of holding their last values.
         exhaustive: Search all orders, not stepwise.
-        outliers (yes|no): Whether the combined method mends outliers and level shifts. Default: yes.
+        outliers (yes|no): Whether the combined method sets outliers aside. Default: yes.
         time (COLUMN[,COLUMN]): The times, by name or number from 1; year,month joins columns; none counts rows.
         value (COLUMN[,COLUMN]): The values; a list gives a series for each.
         id (COLUMN[,COLUMN]): What tells the series of a long table apart; a list is joined.

@@ -9,7 +9,8 @@ namespace nonstat {
 namespace {
 
 /// The longer results, which are given on request. The last one asked for is the CSV.
-void add_tables(Document& document, const Forecaster& forecaster, const Arguments& arguments) {
+void add_tables(Document& document, const Forecaster& forecaster, const Composition& composition,
+                const Arguments& arguments) {
   const auto add = [&](std::string_view name, Table table) {
     std::erase_if(document.fields, [&](const Field& field) { return field.name == name; });
     document.fields.push_back({document.main_table = name, std::move(table)});
@@ -25,7 +26,8 @@ void add_tables(Document& document, const Forecaster& forecaster, const Argument
   }
   if (arguments.has("residuals")) {
     add("residuals",
-        series_table(forecaster.residuals(forecaster.components.front()), forecaster.calendar.from(forecaster.first)));
+        series_table(forecaster.settings ? composition.residuals : forecaster.residuals(forecaster.components.front()),
+                     forecaster.calendar.from(forecaster.first)));
   }
 }
 
@@ -39,9 +41,11 @@ std::vector<Option> family_table_options() {
 
 void run_fit(Run& run) {
   for_each_fitted(run, fit_options(run.arguments, Method::arima), [&](const Forecaster& forecaster, const Series&) {
-    Document document{.fields = forecaster_fields(forecaster),
+    const Composition composition = composition_of(forecaster);
+    Document document{.fields = forecaster_fields(forecaster, composition),
                       .main_table = forecaster.method == "combined" ? "members" : ""};
-    add_tables(document, forecaster, run.arguments);
+    document.notices = composition.notices;
+    add_tables(document, forecaster, composition, run.arguments);
     return document;
   });
 }

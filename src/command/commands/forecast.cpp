@@ -18,6 +18,7 @@ std::uint64_t stream_of(std::string_view id) {
 Table total_table(const Forecast& result, const Calendar& calendar) {
   Table table{{{"start", Times{calendar, {result.first_slot}}}, {"end", Times{calendar, {result.slots.back()}}}}};
   add_outlook(table, result.total);
+  add_quantiles(table, result.total);
   return table;
 }
 
@@ -29,7 +30,8 @@ void run_forecast(Run& run) {
     ForecastOptions options = shared;
     options.random = Random(arguments.seed(), stream_of(forecaster.id));
     Forecast result = forecast(forecaster, options);
-    Document document{.fields = forecaster_fields(forecaster), .main_table = options.total ? "total" : "forecast"};
+    Document document{.fields = forecaster_fields(forecaster, result.composition),
+                      .main_table = options.total ? "total" : "forecast"};
     if (arguments.has("candidates")) document.fields.push_back({"candidates", candidate_table(forecaster)});
     document.fields.push_back({"forecast", forecast_table(result, forecaster.calendar)});
     if (options.total) document.fields.push_back({"total", total_table(result, forecaster.calendar)});

@@ -6,7 +6,9 @@ namespace {
 
 void run_update(Run& run) {
   for_each_saved(run, OldRows::refuse, [](const Forecaster& forecaster, const Series&) {
-    Document document{.fields = forecaster_fields(forecaster)};
+    const Composition composition = composition_of(forecaster);
+    Document document{.fields = forecaster_fields(forecaster, composition)};
+    document.notices = composition.notices;
     document.fields.push_back({"last", forecaster.calendar.label(forecaster.next_slot() - 1)});
     return document;
   });

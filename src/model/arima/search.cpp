@@ -61,7 +61,7 @@ Point start_from(const Candidate* neighbour, const Likelihood& likelihood) {
 }
 
 /// Mixed factors with a root at the unit circle have usually fitted one line of the periodogram, which is noise.
-bool near_unit_root(const ArimaOrder& order, Point point, double observations, const SearchRules& rules) {
+bool near_unit_root(const ArimaOrder& order, Point point, double observations) {
   to_coefficients(order, point.data());
   const Factors<const double> factors(order, point.data());
   const auto at_circle = [&](std::span<const double> ar, std::span<const double> ma, int lag) {
@@ -69,7 +69,7 @@ bool near_unit_root(const ArimaOrder& order, Point point, double observations, c
     return !ar.empty() && !ma.empty() && !(roots_beyond(ar, -1, radius) && roots_beyond(ma, 1, radius));
   };
   // One seasonal term of each kind at the circle, with no seasonal difference, is a fixed season.
-  const bool allowed = rules.any_seasonal_roots || order.seasonal_p + order.seasonal_d + order.seasonal_q == 2;
+  const bool allowed = order.seasonal_p + order.seasonal_d + order.seasonal_q == 2;
   return at_circle(factors.ar, factors.ma, 1) ||
          (!allowed && at_circle(factors.seasonal_ar, factors.seasonal_ma, order.period));
 }
@@ -120,7 +120,7 @@ bool ArimaSearch::consider(const ArimaOrder& order, const Candidate* neighbour) 
   const double score = offset + optimum.score.deviance;
   Verdict verdict =
       optimum.converged || optimum.score.deviance < effort.hopeless_above ? Verdict::fitted : Verdict::given_up;
-  if (near_unit_root(order, optimum.point, likelihood.observations(), rules_)) verdict = Verdict::near_unit_root;
+  if (near_unit_root(order, optimum.point, likelihood.observations())) verdict = Verdict::near_unit_root;
   candidates_.push_back({order, std::move(optimum), score, verdict});
   // Of two exact fits, the one without a constant is the simpler.
   const bool simpler = score == best().aicc && !order.constant;
@@ -166,7 +166,7 @@ void ArimaSearch::polish() {
   if (likelihood.sample().unit() == 0) return;
   winner.optimum = maximise(likelihood, winner.optimum.point);
   winner.aicc = aicc(likelihood, winner.optimum.score.deviance);
-  if (!near_unit_root(winner.order, winner.optimum.point, likelihood.observations(), rules_)) return;
+  if (!near_unit_root(winner.order, winner.optimum.point, likelihood.observations())) return;
   winner.verdict = Verdict::near_unit_root;
   const auto rank = [](const Candidate& rival) { return std::pair(rival.verdict != Verdict::fitted, rival.aicc); };
   best_ = std::ranges::min_element(candidates_, {}, rank) - candidates_.begin();

@@ -14,8 +14,7 @@ struct SearchRules {
   int most_terms = 5;     ///< The largest p + q + P + Q in an exhaustive search.
   /// Whether a singly differenced model is tried with and without drift. If not, it keeps the frame's constant.
   bool try_drift = true;
-  bool any_seasonal_roots = false;  ///< Allow mixed seasonal factors at the unit circle, which serve in a mixture.
-  double tolerance = 0.02;          ///< In AICc.
+  double tolerance = 0.02;  ///< In AICc.
   /// A fit is given up once it shows no sign of coming within this of the best AICc.
   double margin = 4;
 };
