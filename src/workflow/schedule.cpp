@@ -73,7 +73,7 @@ Schedule refined(const Schedule& known, std::int64_t cycle, const History& histo
     if (known.open_at(phase) && tallies[phase].evidence(strict) < needed) schedule.open.push_back(phase);
   }
   const bool closes_more = std::ssize(schedule.open) < known.steps_before(cycle);
-  return closes_more && count_present(schedule.gather(history.values, history.first)) > 0 ? schedule : known;
+  return closes_more && count_present(schedule.gather(history.values, history.first)) > 1 ? schedule : known;
 }
 
 }  // namespace

@@ -73,8 +73,8 @@ class AwkwardInputs : public Inputs {
     Panel panel;
     std::vector<int> seeds(setting("NONSTAT_STRESS_SERIES", 250));
     std::iota(seeds.begin(), seeds.end(), first);
-    // Rare ones: a window within a gap, a season never seen under unit roots, and a bound that overflows.
-    seeds.insert(seeds.end(), {12048, 30962, 39930});
+    // Rare ones: a window within a gap, a season never seen under unit roots, an overflow, and one open value.
+    seeds.insert(seeds.end(), {12048, 30962, 39930, 13463});
     for (const int seed : seeds) {
       Random random(seed);
       const auto n = static_cast<std::size_t>(std::pow(260, random.uniform()));
