@@ -134,7 +134,7 @@ Values effects_of(const Recurrence& recurrence, std::span<const Date> dates, con
 
 DateEffects date_effects(std::span<const double> values, std::span<const int> days, std::size_t first, bool yearly) {
   const std::size_t n = values.size();
-  const bool weekly = days[n - 1] - days[0] == 7 * static_cast<int>(n - 1);
+  const bool weekly = days[1] - days[0] == 7 && days[n] - days[n - 1] == 7;
   const Grid grid{days[0], weekly ? 7 : 1};
   Values level = cell_means(values, days, grid);
   if (!weekly) {

@@ -29,7 +29,7 @@ std::vector<OddValue> steps_in(const Observed& observed, const Cleaning& cleanin
   std::vector<OddValue> steps;
   for (int t = 3; t < n && steps.size() <= most_steps; ++t) {
     const double jump = level[t] - level[t - 1], noise = cleaning.noise[t];
-    if (observed.present[t] == 0 || !(std::abs(jump) > least_score * noise)) continue;
+    if (observed.present[t] * observed.present[t - 1] == 0 || !(std::abs(jump) > least_score * noise)) continue;
     if (!shows(observed, t, t - 1, jump)) continue;
     const double before = level[std::max(0, t - side)], after = level[std::min(n - 1, t + side)];
     if ((after - level[t - 1]) / jump < 0.5 || (level[t] - before) / jump < 0.5) continue;

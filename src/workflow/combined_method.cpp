@@ -33,6 +33,26 @@ void undo(const Transform& transform, double largest, std::vector<Knots>& all) {
   }
 }
 
+/// The steps from the first value to the last, with whole cycles cut out of each very long gap. Filled in, such a gap
+/// would crowd out the values before it, and make the series look free of noise.
+std::vector<std::size_t> steps_to_keep(std::span<const double> values, const CombinedInput& input) {
+  constexpr std::size_t least_long_gap = 60;
+  const CalendarPeriods& calendar = input.calendar;
+  const double own = input.periods.empty() ? 1 : input.periods.front();
+  const auto cycle =
+      static_cast<std::size_t>(std::lround(calendar.week > 0 ? calendar.week : std::max(calendar.year, own)));
+  std::vector<std::size_t> kept;
+  kept.reserve(values.size());
+  for (std::size_t t = 0; t < values.size(); ++t) {
+    if (std::isnan(values[t])) continue;
+    const std::size_t start = kept.empty() ? t : kept.back() + 1, gap = t - start;
+    const std::size_t left = gap > std::max(least_long_gap, 2 * cycle) ? 2 + (gap - 2) % cycle : gap;
+    for (std::size_t i = 0; i < left; ++i) kept.push_back(start + i);
+    kept.push_back(t);
+  }
+  return kept;
+}
+
 OutlierKind kind_of(OddValue::Kind kind) {
   using enum OddValue::Kind;
   if (kind == spike) return OutlierKind::spike;
@@ -82,14 +102,21 @@ CombinedOutcome run_combined(const Forecaster& forecaster, const Forecaster& ope
                       settings.clean};
   const Effects effects = estimate_effects(input, regressors, horizon);
 
-  // Closed times may leave gaps at the ends. Those at the end are forecast too, and dropped.
+  // Gaps at the end are forecast too, and dropped.
   const std::vector<double> rest = effects.removed_from(values);
-  const auto present = [](double value) { return !std::isnan(value); };
-  const std::size_t begin = std::ranges::find_if(rest, present) - rest.begin();
-  const std::size_t late = std::find_if(rest.rbegin(), rest.rend(), present) - rest.rbegin();
-  input.values = std::span(rest).subspan(begin, n - late - begin);
+  const std::vector<std::size_t> kept = steps_to_keep(rest, input);
+  const std::size_t late = n - 1 - kept.back();
+  std::vector<double> kept_values;
+  std::vector<int> kept_days;
+  for (const std::size_t t : kept) {
+    kept_values.push_back(rest[t]);
+    if (!days.empty()) kept_days.push_back(days[t]);
+  }
+  if (!days.empty())
+    kept_days.insert(kept_days.end(), days.begin() + static_cast<std::ptrdiff_t>(n - late), days.end());
+  input.values = kept_values;
+  input.days = kept_days;
   input.flags_removed = effects.has_flags;
-  if (!days.empty()) input.days = input.days.subspan(begin);
   CombinedForecast result = combined_forecast(input, horizon + static_cast<int>(late));
   result.knots.erase(result.knots.begin(), result.knots.begin() + static_cast<std::ptrdiff_t>(late));
   result.psi.resize(horizon);
@@ -101,7 +128,7 @@ CombinedOutcome run_combined(const Forecaster& forecaster, const Forecaster& ope
   for (const auto& [name, weight] : result.weights)
     composition.members.push_back({std::string(name), transform.lambda ? transform.name() : "plain", weight});
   for (const OddValue& odd : result.odd) {
-    const std::size_t t = begin + odd.position;
+    const std::size_t t = kept[odd.position];
     composition.outliers.push_back(
         {slots[t], kind_of(odd.kind), open.values[t], transform.invert(effects.restored(odd.expected, t)), odd.score});
   }
@@ -113,8 +140,10 @@ CombinedOutcome run_combined(const Forecaster& forecaster, const Forecaster& ope
     composition.outliers.pop_back();
   }
   composition.residuals.assign(forecaster.values.size(), missing);
-  for (std::size_t i = 0, t = n - late - result.residuals.size(); t < n - late; ++i, ++t)
-    composition.residuals[slots[t] - forecaster.first] = present(rest[t]) ? result.residuals[i] : missing;
+  for (std::size_t i = 0; const std::size_t t : std::span(kept).last(result.residuals.size())) {
+    const double residual = result.residuals[i++];
+    if (!std::isnan(rest[t])) composition.residuals[slots[t] - forecaster.first] = residual;
+  }
   composition.notices = effects.notices;
   std::ranges::move(history_notices(forecaster, composition.outliers), std::back_inserter(composition.notices));
   Dependence dependence{std::move(result.psi), bootstrap ? std::move(result.residuals) : std::vector<double>()};

@@ -221,5 +221,54 @@ TEST(Combined, LetsARegressorThatHelpsActAndOneThatDoesNotDoNoHarm) {
   EXPECT_LT(helped, 1.35 * alone);  // Ignoring it would give three times.
 }
 
+/// Daily values around 100, and a flag that adds 50 on the days that `is_set` picks.
+Series promoted(int length, int horizon, bool (*is_set)(int)) {
+  Series series{.values = Random(10).normals(length), .calendar = every(micros_per_day), .regressors = {{"promotion"}}};
+  for (int t = 0; t < length + horizon; ++t) series.regressors[0].values.push_back(is_set(t) ? 1 : 0);
+  for (int t = 0; t < length; ++t) series.values[t] += is_set(t) ? 150 : 100;
+  return series;
+}
+
+TEST(Combined, FollowsAPromotionThatLeavesItsUsualDay) {
+  for (const auto is_set :
+       {+[](int t) { return t % 7 == (t < 420 ? 1 : 4); }, +[](int t) { return t % 30 == (t < 420 ? 1 : 4); }}) {
+    const Numbers points = forecast(fit(promoted(420, 6, is_set))).steps.point;
+    EXPECT_NEAR(points[1], 100, 5);
+    EXPECT_NEAR(points[4], 150, 5);
+  }
+}
+
+TEST(Combined, LeavesOutTheTimesAtWhichARegressorThatMattersIsMissing) {
+  Series series{.values = Random(11).normals(300), .regressors = {{"x", Random(12).normals(305)}}};
+  Numbers& x = series.regressors[0].values;
+  for (int t = 0; t < 300; ++t) series.values[t] += 100 + 10 * x[t];
+  std::fill(x.begin() + 250, x.begin() + 300, missing);
+  const Outlook steps = forecast(fit(series)).steps;
+  for (int h = 0; h < 5; ++h) {
+    EXPECT_NEAR(steps.point[h], 100 + 10 * x[300 + h], 1);
+    EXPECT_LT(steps.bands[1].high[h] - steps.point[h], 4);
+  }
+}
+
+TEST(Combined, DoesNotMultiplyTheNoiseOfSmallCountsByAPromotion) {
+  Series series = promoted(400, 3, [](int t) { return t * t % 23 == 12 || t == 401; });
+  Random random(13);
+  for (int t = 0; t < 400; ++t) {
+    series.values[t] = 0;
+    for (int i = 0; i < 50; ++i)
+      series.values[t] += random.uniform() < (series.regressors[0].values[t] > 0 ? 0.1 : 0.006) ? 1 : 0;
+  }
+  const Forecast result = forecast(fit(series));
+  EXPECT_NEAR(result.steps.point[1], 5, 1.3);
+  EXPECT_LT(result.steps.bands[1].high[1], 15);
+}
+
+TEST(Combined, KnowsTheNoiseAcrossAVeryLongGap) {
+  Series series{.values = Random(14).normals(3501), .calendar = every(micros_per_day)};
+  std::fill(series.values.begin() + 500, series.values.end() - 1, missing);
+  const Band band = forecast(fit(series), {.horizon = 3}).steps.bands[1];
+  EXPECT_NEAR(band.high[2] - band.low[2], 4, 1);
+}
+
 }  // namespace
 }  // namespace nonstat::testing

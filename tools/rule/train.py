@@ -115,10 +115,10 @@ def loss_of(quantiles: torch.Tensor, labels: torch.Tensor, knots: torch.Tensor) 
 def fit(
     rows: torch.Tensor,
     labels: torch.Tensor,
-    passes: float = 3,
+    passes: float = 3.5,
     rate: float = 0.002,
-    decay: float = 0.5,
-    spreading: float = 0.003,
+    decay: float = 0.4,
+    spreading: float = 0.002,
     batch_size: int = 4096,
     **design: float,
 ) -> Rule:

@@ -15,19 +15,27 @@ struct Effect {
 };
 
 struct Effects {
-  /// If set, effects add to log(y + offset), and otherwise to y.
-  bool logarithm = false;
+  enum class Form {
+    amounts,    ///< They add to y.
+    logarithm,  ///< They add to log(y + offset).
+    counts,     ///< They add to the mean of small counts, which is `offset` without them. The variance grows with the
+                ///< mean.
+  };
+  Form form = Form::amounts;
   double offset = 0;
+  double largest = 0;  ///< The greatest past effect. Beyond it, one on the logarithm goes on in a straight line.
   std::vector<Effect> parts;
-  std::vector<double> total;  ///< Their sum. Empty without any.
+  std::vector<double> total;  ///< Their sum. Empty if no regressor has an effect.
   /// For each step of the horizon, the variance of the total's error against its recent values.
   std::vector<double> variance;
   /// For each step, whether a flag is set under which the series has always been zero.
   std::vector<bool> closed;
+  /// For each step of the history, whether a regressor that matters is missing. Empty if none is.
+  std::vector<bool> unknown;
   bool has_flags = false;
   Notices notices;
 
-  /// The history without the effects. Closed steps are gaps.
+  /// The history without the effects. Closed and unknown steps are gaps.
   [[nodiscard]] std::vector<double> removed_from(std::span<const double> values) const;
   /// The reverse, for a step counted from the start of the history.
   [[nodiscard]] double restored(double rest, std::size_t step) const;

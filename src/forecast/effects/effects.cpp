@@ -8,6 +8,7 @@
 
 #include "forecast/effects/shrinkage.hpp"
 #include "forecast/effects/terms.hpp"
+#include "nonstat/forecast/quantile_distribution.hpp"
 #include "nonstat/numeric/dense.hpp"
 #include "nonstat/series/deviations.hpp"
 #include "nonstat/series/fill.hpp"
@@ -18,7 +19,8 @@ namespace {
 using namespace forecast_detail;
 
 constexpr std::size_t most_rows = 20'000;
-constexpr std::size_t least_rows = 4;
+constexpr std::size_t least_rows = 10;
+constexpr std::size_t least_rows_to_multiply = 24;
 
 /// Takes from a column what the forecast of the rest will find by itself: the running level, and the running season.
 class Sieve {
@@ -37,11 +39,13 @@ class Sieve {
   /// Gaps become zeros.
   void apply(std::span<const double> x, std::span<double> out) const {
     for (std::size_t t = 0; t < out.size(); ++t) out[t] = present_[t] > 0 ? x[t] : 0;
-    const auto remove = [&](const Values& sums, const Values& shares) {
-      for (std::size_t t = 0; t < out.size(); ++t) out[t] = present_[t] * (out[t] - sums[t] * shares[t]);
+    const auto remove = [&](const Values& sums, const Values& shares, double part) {
+      for (std::size_t t = 0; t < out.size(); ++t) out[t] = present_[t] * (out[t] - part * sums[t] * shares[t]);
     };
-    remove(window_sums(out, radius_, 1), level_shares_);
-    if (lag_ > 1) remove(window_sums(out, season_radius, lag_), season_shares_);
+    remove(window_sums(out, radius_, 1), level_shares_, 1);
+    // A little of the season stays, so that a regressor which has always come with it, such as a promotion every
+    // Friday, is still given its effect.
+    if (lag_ > 1) remove(window_sums(out, season_radius, lag_), season_shares_, 0.85);
   }
 
   [[nodiscard]] int radius() const { return radius_; }
@@ -108,28 +112,42 @@ ShrunkFit fit_on_either_scale(const Matrix& design, std::span<const ColumnGroup>
     multiplied_error += std::abs((y[t] + offset) * std::expm1(-multiplied.held_out[t]));
   }
   if (plain_error < multiplied_error) return plain;
-  effects.logarithm = true;
+  effects.form = Effects::Form::logarithm;
   effects.offset = offset;
   return multiplied;
 }
+
+/// A cycle off the calendar may be a regressor's own, and so is not taken for a season.
+Cycles cycles_beside_regressors(CombinedInput input) {
+  if (!input.periods_given && input.calendar.year + input.calendar.day > 0) input.periods.clear();
+  return choose_cycles(input);
+}
+
+/// How many times the usual mean of small counts this effect makes it.
+double count_factor(double effect, double usual) { return std::max(1 + effect / usual, 0.1); }
 
 }  // namespace
 
 std::vector<double> Effects::removed_from(std::span<const double> values) const {
   Values rest(values.begin(), values.end());
-  for (std::size_t t = 0; t < rest.size() && !total.empty(); ++t)
-    rest[t] = logarithm ? (rest[t] + offset) * std::exp(-total[t]) : rest[t] - total[t];
+  for (std::size_t t = 0; t < rest.size() && !total.empty(); ++t) {
+    if (form == Form::amounts) rest[t] -= total[t];
+    if (form == Form::logarithm) rest[t] = (rest[t] + offset) * std::exp(-total[t]);
+    if (form == Form::counts) rest[t] /= count_factor(total[t], offset);
+  }
+  for (std::size_t t = 0; t < unknown.size(); ++t) rest[t] = unknown[t] ? missing : rest[t];
   for (std::size_t t = 0; t < rest.size() && !closed.empty(); ++t) rest[t] = closed[t] ? missing : rest[t];
   return rest;
 }
 
 double Effects::restored(double rest, std::size_t step) const {
   if (total.empty()) return rest;
-  // Beyond this the effect goes on in a straight line.
-  constexpr double bend = 3;
   const double effect = total[step];
-  return logarithm ? rest * (effect > bend ? std::exp(bend) * (1 + effect - bend) : std::exp(effect)) - offset
-                   : rest + effect;
+  if (form == Form::amounts) return rest + effect;
+  if (form == Form::logarithm)
+    return rest * (effect > largest ? std::exp(largest) * (1 + effect - largest) : std::exp(effect)) - offset;
+  const double factor = count_factor(effect, offset);
+  return factor <= 1 ? rest * factor : offset * factor + (rest - offset) * std::sqrt(factor);
 }
 
 void Effects::restore(Knots& knots, std::size_t step, std::size_t history) const {
@@ -137,7 +155,8 @@ void Effects::restore(Knots& knots, std::size_t step, std::size_t history) const
   if (total.empty()) return;
   for (double& knot : knots) knot = restored(knot, step);
   const double median = knots[median_knot];
-  const double deviation = std::sqrt(variance[step - history]) * (logarithm ? std::abs(median + offset) : 1);
+  const double deviation =
+      std::sqrt(variance[step - history]) * (form == Form::logarithm ? std::abs(median + offset) : 1);
   for (std::size_t i = 0; i < knots.size(); ++i) {
     const double added = deviation * knot_scores()[i];
     if (i != median_knot) knots[i] = median + std::copysign(std::hypot(knots[i] - median, added), added);
@@ -148,13 +167,14 @@ Effects estimate_effects(const CombinedInput& input, std::span<const Regressor> 
   Effects effects;
   if (regressors.empty()) return effects;
   const std::size_t n = input.values.size(), total = n + horizon;
-  const Cycles cycles = choose_cycles(input);
+  const Cycles cycles = cycles_beside_regressors(input);
   const CalendarPeriods& calendar = input.calendar;
   const Clock clock{input.days.empty() || calendar.week == 0 ? 0 : std::max(1, static_cast<int>(calendar.day)),
                     input.days};
 
   std::vector<TermGroup> groups;
   std::vector<bool> closed(total);
+  std::vector<Values> known;  // For each part: 0 where its regressor is a missing number.
   for (const Regressor& regressor : regressors) {
     Values x = regressor.values;
     x.resize(std::clamp(x.size(), total, total + std::max(clock.steps_a_day, 1)), missing);
@@ -167,15 +187,17 @@ Effects estimate_effects(const CombinedInput& input, std::span<const Regressor> 
       continue;
     }
     if (const std::size_t gaps = n - count_present(past); gaps > 0) {
-      effects.notices.push_back(
-          {"regressor_gaps",
-           fmt::format("The regressor {} is missing at {} past times, which were filled in.", regressor.name, gaps),
-           {{"count", gaps}},
-           {.column = regressor.name}});
+      effects.notices.push_back({"regressor_gaps",
+                                 fmt::format("The regressor {} is missing at {} past times. {}", regressor.name, gaps,
+                                             is_flag(past) ? "It is taken to have had its usual value."
+                                                           : "If it matters, those count as gaps."),
+                                 {{"count", gaps}},
+                                 {.column = regressor.name}});
     }
     // A flag is unset in a gap.
     if (const double usual = median({past.begin(), past.end()}); is_flag(past))
       std::ranges::replace_if(x, [](double v) { return std::isnan(v); }, usual);
+    known.push_back(presence(past));
     fill_linearly(x);
     effects.has_flags = effects.has_flags || is_flag(std::span(x).first(n));
     const bool closes = mark_closures(input.values, x, closed);
@@ -188,6 +210,9 @@ Effects estimate_effects(const CombinedInput& input, std::span<const Regressor> 
 
   const std::size_t rows = std::min(n, most_rows), first = n - rows;
   Values y = effects.removed_from(input.values);
+  for (const Values& own : known) {
+    for (std::size_t t = 0; t < n; ++t) y[t] = own[t] > 0 ? y[t] : missing;
+  }
   y.erase(y.begin(), y.begin() + first);
   if (groups.empty() || count_present(y) < least_rows || deviations(y).negligible) return effects;
   double unit = 0;
@@ -210,9 +235,14 @@ Effects estimate_effects(const CombinedInput& input, std::span<const Regressor> 
       ++j;
     }
   }
-  const ShrunkFit fit = fit_on_either_scale(design, sizes, y, sieve, !input.additive, effects);
+  const bool small_counts = !input.additive && counting_of(input.values).averaged;
+  const bool may_multiply = !input.additive && !small_counts && count_present(y) >= least_rows_to_multiply;
+  const ShrunkFit fit = fit_on_either_scale(design, sizes, y, sieve, may_multiply, effects);
+  if (std::ranges::count(fit.coefficients, 0.0) == std::ssize(fit.coefficients)) return effects;
+  const double mean = unit * deviations(y).level;
   effects.offset *= unit;
-  if (effects.logarithm) unit = 1;
+  if (effects.form == Effects::Form::logarithm) unit = 1;
+  const double noise = unit * fit.noise;
 
   effects.total.resize(total);
   for (std::size_t j = 0; const TermGroup& group : groups) {
@@ -224,6 +254,18 @@ Effects estimate_effects(const CombinedInput& input, std::span<const Regressor> 
   }
   for (const Effect& part : effects.parts)
     std::ranges::transform(effects.total, part.values, effects.total.begin(), std::plus());
+  const auto past_total = std::span(effects.total).subspan(first, rows);
+  effects.largest = std::ranges::max(past_total);
+  if (const double usual = mean - deviations(past_total).level; small_counts && usual > 0.05 * mean) {
+    effects.form = Effects::Form::counts;
+    effects.offset = usual;
+  }
+  for (std::size_t i = 0; i < known.size(); ++i) {
+    const Deviations part = deviations(std::span(effects.parts[i].values).first(n));
+    if (std::ranges::count(known[i], 0.0) == 0 || part.unit * std::sqrt(part.sum_of_squares / n) < noise / 2) continue;
+    effects.unknown.resize(n);
+    for (std::size_t t = 0; t < n; ++t) effects.unknown[t] = effects.unknown[t] || known[i][t] == 0;
+  }
   const Matrix spread = product(ahead, fit.covariance);
   effects.variance.resize(horizon);
   for (std::size_t j = 0; j < count; ++j) {

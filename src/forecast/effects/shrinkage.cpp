@@ -113,7 +113,7 @@ ShrunkFit shrunk_regression(const Matrix& x, std::span<const double> y, std::spa
   const double range = std::ranges::max(y) - std::ranges::min(y);
   tune(penalties, all, groups, noises, 4 * range * range + 1e-200);
 
-  ShrunkFit fit{.held_out = Values(n)};
+  ShrunkFit fit{.held_out = Values(n), .noise = std::sqrt(variance)};
   for (std::size_t block = 0; block < block_count; ++block) {
     Moments others = all;
     others.add(blocks[block], -1);
@@ -128,11 +128,15 @@ ShrunkFit shrunk_regression(const Matrix& x, std::span<const double> y, std::spa
     products += roots[t] * roots[t] * fit.held_out[t] * y[t];
     squares += roots[t] * roots[t] * fit.held_out[t] * fit.held_out[t];
   }
-  const double trust = std::clamp(1.1 * products / squares, 0.0, 1.0);
-  for (std::size_t t = 0; t < n; ++t) fit.held_out[t] = y[t] - trust * fit.held_out[t];
-
   const Cholesky factor = penalised(all.squares, penalties);
   fit.coefficients = factor.solve(all.products);
+  // A fit that explains no more than chance would is dropped altogether, which leaves the series exactly as it was.
+  constexpr double chance = 4, clear = 10;
+  const double explained = dot(fit.coefficients, all.products) / (variance + 1e-200);
+  const double trust =
+      std::clamp(1.1 * products / squares, 0.0, 1.0) * std::clamp((explained - chance) / (clear - chance), 0.0, 1.0);
+  for (std::size_t t = 0; t < n; ++t) fit.held_out[t] = y[t] - trust * fit.held_out[t];
+
   fit.covariance = factor.inverse();
   for (std::size_t g = 0, j = 0; g < groups.size(); ++g) {
     for (const std::size_t end = j + groups[g].size; j < end; ++j) {

@@ -17,6 +17,7 @@ struct ShrunkFit {
   Values coefficients;
   Matrix covariance;  ///< Of the coefficients, with the residuals' autocorrelation allowed for.
   Values held_out;    ///< The residual of each row, from a fit that did not see its stretch.
+  double noise = 0;   ///< The standard deviation of the residuals.
 };
 
 /// Robust ridge regression. Each group's prior variance is that of greatest evidence (MacKay 1992), and the
