@@ -23,15 +23,15 @@ ROWS_FROM_ORIGIN = 7
 EMPHASIS = {
     "arima": 1.5,
     "textbook": 2.5,
-    "drifting": 6,
+    "drifting": 9,
     "ending": 1.5,
     "mistyped": 2,
     "peaks": 1.5,
     "sparse": 2,
-    "daily_risk": 1.3,
-    "lawful": 5,
+    "daily_risk": 2,
+    "lawful": 8,
     "observed": 1.2,
-    "business": 0.5,
+    "business": 0.1,
 }
 Chunk = tuple[NDArray[np.float16], NDArray[np.float32]]
 data_sets: list[observed.DataSet] = []
