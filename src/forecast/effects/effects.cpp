@@ -235,7 +235,8 @@ Effects estimate_effects(const CombinedInput& input, std::span<const Regressor> 
       ++j;
     }
   }
-  const bool small_counts = !input.additive && counting_of(input.values).averaged;
+  const bool small_counts = !input.additive && counting_of(input.values).averaged &&
+                            2 * static_cast<std::size_t>(std::ranges::count(y, 0.0)) > count_present(y);
   const bool may_multiply = !input.additive && !small_counts && count_present(y) >= least_rows_to_multiply;
   const ShrunkFit fit = fit_on_either_scale(design, sizes, y, sieve, may_multiply, effects);
   if (std::ranges::count(fit.coefficients, 0.0) == std::ssize(fit.coefficients)) return effects;
