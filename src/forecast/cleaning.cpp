@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "nonstat/series/deviations.hpp"
+#include "nonstat/series/differences.hpp"
 #include "nonstat/series/fill.hpp"
 #include "nonstat/series/series.hpp"
 
@@ -116,7 +117,7 @@ Cleaning clean(std::span<const double> x, const Cycles& cycles) {
   if (n < 2 * level_radius) return result;
 
   const Values season = median_season(x, cycles), adjusted = difference_of(x, season);
-  Values changes = difference_of(std::span(adjusted).subspan(1), std::span(adjusted).first(n - 1));
+  Values changes = difference(adjusted);
   const Values& level = result.level = running_level(adjusted, median(changes));
   const Values excess = difference_of(adjusted, level);
   // A median season fits its own values too well, and more so the fewer the cycles.

@@ -6,6 +6,7 @@
 
 #include "forecast/grain.hpp"
 #include "nonstat/numeric/sums.hpp"
+#include "nonstat/series/differences.hpp"
 #include "series/civil.hpp"
 
 namespace nonstat::forecast_detail {
@@ -25,12 +26,6 @@ void add_quantiles(Values& to, std::span<const double> x, std::initializer_list<
 template <class Term>
 double mean_of(std::span<const double> x, Term term) {
   return sum_of(x.size(), [&](std::size_t t) { return term(x[t]); }) / static_cast<double>(x.size());
-}
-
-Values changes_of(std::span<const double> x) {
-  Values changes(x.size() - 1);
-  for (std::size_t t = 0; t < changes.size(); ++t) changes[t] = x[t + 1] - x[t];
-  return changes;
 }
 
 /// `least` is a size below which the values count as constant.
@@ -92,7 +87,7 @@ ContextMaker::ContextMaker(const Prepared& series, const LinearErrors& wiener, c
 void ContextMaker::describe_spread() {
   const Values &y = series_.values, &x = series_.raw.adjusted;
   const int n = series_.n, lag = series_.cycles.lag();
-  const Values changes = changes_of(y);
+  const Values changes = difference(y);
   for (const int count : {4, 16, 64, n}) fixed_sizes_.push_back(mean_of(latest(changes, count), absolute));
   const double zeros = mean_of(latest(y, 200), is_zero);
   fixed_sizes_.push_back(series_.has_zero ? mean_of(latest(y, 200), absolute) / (1.001 - zeros) : 1e6 * series_.change);
@@ -135,7 +130,7 @@ void ContextMaker::describe_pattern() {
   const Cycles& cycles = series_.cycles;
   const int n = series_.n, lag = cycles.lag();
   const auto x = latest(series_.full.adjusted, std::max(500, 4 * lag));
-  const Values changes = changes_of(x), own_changes = changes_of(latest(y, 500));
+  const Values changes = difference(x), own_changes = difference(latest(y, 500));
   const double least = 1e-6 * series_.change / series_.full.scale.slope(std::ranges::max(y));
   const double size = mean_of(changes, absolute) + least;
   // Both count by degrees, so that a small change in one value does not end a run.

@@ -57,8 +57,8 @@ Limits limits_of(const Forecaster& forecaster, const ForecastOptions& options) {
   constexpr double none = std::numeric_limits<double>::infinity();
   Limits limits{options.floor.value_or(forecaster.never_negative ? 0 : -none),
                 options.ceiling.value_or(forecaster.ceiling.value_or(none))};
-  if (limits.floor > limits.ceiling) options.ceiling ? limits.floor = -none : limits.ceiling = none;
-  return limits;
+  if (limits.floor <= limits.ceiling) return limits;
+  return options.ceiling ? Limits{-none, limits.ceiling} : Limits{limits.floor, none};
 }
 
 Composition composition_of_mixture(const Forecaster& forecaster) {
@@ -101,16 +101,15 @@ Outlook empty_outlook(const ForecastOptions& options) {
 /// Adds a step from its point, then the low and the high of each band, and then the quantiles.
 void append(Outlook& outlook, double point, std::span<const double> values, double grain) {
   outlook.point.push_back(point);
+  // The mean of counts may lie outside their quantiles. A band then takes in the next whole count.
+  const bool counted = grain > 0 && point > 0;
+  const double count_below = counted ? std::min(point, grain * std::floor(point / grain + 1e-6)) : point;
+  const double count_above = counted ? std::max(point, grain * std::ceil(point / grain - 1e-6)) : point;
   auto value = values.begin();
   for (Band& band : outlook.bands) {
-    // The mean of counts may lie outside their quantiles. The band then takes in the next whole count.
     const double low = *value++, high = *value++;
-    band.low.push_back(
-        point < low ? (grain > 0 && point > 0 ? std::min(point, grain * std::floor(point / grain + 1e-6)) : point)
-                    : low);
-    band.high.push_back(
-        point > high ? (grain > 0 && point > 0 ? std::max(point, grain * std::ceil(point / grain - 1e-6)) : point)
-                     : high);
+    band.low.push_back(point < low ? count_below : low);
+    band.high.push_back(point > high ? count_above : high);
   }
   for (QuantileCurve& curve : outlook.quantiles) curve.values.push_back(*value++);
 }
