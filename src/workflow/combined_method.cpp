@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/fitting/regression_sample.hpp"
 #include "nonstat/forecast/calendar_input.hpp"
 #include "nonstat/forecast/effects.hpp"
 #include "nonstat/forecast/quantile_distribution.hpp"
@@ -60,6 +61,15 @@ OutlierKind kind_of(OddValue::Kind kind) {
 }
 
 }  // namespace
+
+void check_rows(const Series& rows, const CombinedSettings& settings) {
+  const auto check = [](std::span<const double> column) {
+    for (std::size_t t = 0; t < column.size(); ++t) refuse_if_too_large(column[t], t);
+  };
+  check(rows.values);
+  for (const Regressor& regressor : rows.regressors) check(regressor.values);
+  if (settings.transform.lambda) (void)Transform{settings.transform.lambda}.apply(rows.values);
+}
 
 void survey_history(Forecaster& forecaster) {
   const CombinedSettings& settings = *forecaster.settings;

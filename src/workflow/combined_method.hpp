@@ -8,6 +8,9 @@
 /// The steps of the default forecast, from a forecaster's history to a distribution.
 namespace nonstat::inline workflow_detail {
 
+/// Throws InputError, with its position, for a value that the settings' transform or a model file cannot take.
+void check_rows(const Series& rows, const CombinedSettings& settings);
+
 /// Finds all that the default forecast takes from the history alone: the periods, the closed times and the ceiling. It
 /// first drops the values that are too old to matter.
 void survey_history(Forecaster& forecaster);

@@ -7,7 +7,6 @@
 
 #include "model/arima/pilot.hpp"
 #include "nonstat/numeric/error.hpp"
-#include "nonstat/series/deviations.hpp"
 #include "nonstat/workflow/periods.hpp"
 #include "workflow/combined_method.hpp"
 #include "workflow/views.hpp"
@@ -90,10 +89,8 @@ Forecaster fit(const Series& series, const FitOptions& options) {
   const TransformChoice choice = options.transform.value_or(TransformChoice{.automatic = !options.order});
   if (options.method == Method::combined && !options.order) {
     forecaster.method = "combined";
-    (void)deviations(series.values);  // Refuses an infinite value.
-    // A value that a given transform cannot take is refused wherever it is.
-    if (choice.lambda) (void)Transform{choice.lambda}.apply(series.values);
     forecaster.settings = {options.periods.has_value(), choice, options.mend_outliers};
+    check_rows(series, *forecaster.settings);
     survey_history(forecaster);
     return forecaster;
   }

@@ -135,8 +135,8 @@ Forecaster update(Forecaster forecaster, const Series& rows, const UpdateOptions
   }
   if (!forecaster.settings) {
     drop_unfit_components(forecaster, modelled_rows(forecaster, rows.values, places));
-  } else if (const auto lambda = forecaster.settings->transform.lambda) {
-    (void)Transform{lambda}.apply(rows.values);
+  } else {
+    check_rows(rows, *forecaster.settings);
   }
   put(forecaster.values, rows.values, places);
   note_range(forecaster, rows.values);

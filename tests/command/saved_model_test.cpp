@@ -70,6 +70,13 @@ TEST_F(SavedModel, RefusesRowsThatDoNotFollowOnAndStaysAsItWas) {
   EXPECT_EQ(run_nonstat("forecast --from " + model).texts("ds")[0], "1959-05-01");
 }
 
+TEST_F(SavedModel, IsNeverGivenAValueTooLargeToOpenAgain) {
+  EXPECT_THAT(run_nonstat("forecast - --save " + model, "y\n1\n3e150\n2\n").err, HasSubstr("too large to model"));
+  ASSERT_EQ(run_nonstat("forecast - --save " + model, passenger_rows(0, 120)).status, 0);
+  EXPECT_THAT(update_with("ds,y\n1959-01-01,3e150\n").err, HasSubstr("too large to model"));
+  EXPECT_EQ(run_nonstat("forecast --from " + model).texts("ds").at(0), "1959-01-01");
+}
+
 TEST_F(SavedModel, KeepsEverySeriesOfAPanel) {
   ASSERT_EQ(run_nonstat("fit - --save " + model, "unique_id,ds,y\na,1,5\na,2,7\nb,1,1\nb,2,2\nc,1,3\nc,2,4\n").status,
             0);

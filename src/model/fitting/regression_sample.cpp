@@ -40,10 +40,7 @@ std::size_t mark_gaps(std::span<const double> column, std::vector<bool>& absent)
   std::size_t count = 0;
   for (std::size_t t = 0; t < column.size(); ++t) {
     if (std::abs(column[t]) <= largest_value) continue;
-    if (!std::isnan(column[t])) {
-      throw InputError(fmt::format("{} is too large to model; rescale the values below {}", column[t], largest_value),
-                       t);
-    }
+    refuse_if_too_large(column[t], t);
     absent.resize(column.size());
     count += absent[t] ? 0 : 1;
     absent[t] = true;
@@ -58,6 +55,12 @@ void fill(std::vector<double>& column, const std::vector<bool>& absent) {
 }
 
 }  // namespace
+
+void refuse_if_too_large(double value, std::size_t position) {
+  if (std::abs(value) > largest_value)
+    throw InputError(fmt::format("{} is too large to model; rescale the values below {}", value, largest_value),
+                     position);
+}
 
 void apply_differences(std::vector<double>& values, const ArimaOrder& order) {
   for (int i = 0; i < order.differences(); ++i) {

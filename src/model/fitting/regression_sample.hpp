@@ -10,6 +10,9 @@
 
 namespace nonstat::inline model_detail {
 
+/// Throws InputError, with the position, for a value beyond `largest_value`. A gap passes.
+void refuse_if_too_large(double value, std::size_t position);
+
 /// Applies the order's differences, which shortens the values by its start-up.
 void apply_differences(std::vector<double>& values, const ArimaOrder& order);
 
